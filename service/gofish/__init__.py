@@ -1,0 +1,1 @@
+"""Go Fish as a service. No Python name in this package is public: see docs/compatibility.md."""

@@ -1,0 +1,15 @@
+"""The bots. Each gets its seat's view, the public clues and some dice, and nothing else."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Literal
+
+from gofish.bots import easy, medium
+from gofish.bots.clues import Clues
+from gofish.engine.moves import Move
+from gofish.engine.view import SeatView
+
+Level = Literal["easy", "medium"]
+Strategy = Callable[[SeatView, Clues, Random], Move]
+
+STRATEGIES: dict[Level, Strategy] = {"easy": easy.choose, "medium": medium.choose}

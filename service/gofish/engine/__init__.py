@@ -1,0 +1,1 @@
+"""The card game itself: immutable, and ignorant of people, clocks and storage."""

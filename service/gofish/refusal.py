@@ -1,0 +1,51 @@
+"""The one way in which any layer says no."""
+
+from typing import Literal
+
+Code = Literal[
+    "not_found",
+    "method_not_allowed",
+    "body_too_large",
+    "unauthenticated",
+    "rate_limited",
+    "malformed_body",
+    "invalid_request",
+    "idempotency_key_reused",
+    "game_not_found",
+    "not_seated",
+    "not_host",
+    "not_invited",
+    "hints_off",
+    "stale_version",
+    "game_not_started",
+    "game_over",
+    "game_already_started",
+    "game_not_finished",
+    "too_few_players",
+    "not_your_turn",
+    "wrong_action",
+    "too_many_games",
+    "too_many_changes",
+    "invalid_target",
+    "rank_not_held",
+    "too_few_cards",
+    "internal_error",
+    "unavailable",
+    "game_unreadable",
+]
+
+
+class Refusal(Exception):
+    """A request that was not carried out: a code for programs, and a sentence that says what to do next."""
+
+    def __init__(self, code: Code, detail: str, *, retry_after: int | None = None) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+
+
+def one_of(*choices: object) -> str:
+    """List choices as a sentence would: `3, 8 or J`."""
+    *others, last = map(str, choices)
+    return f"{', '.join(others)} or {last}" if others else last
