@@ -4,12 +4,12 @@ from collections.abc import Callable
 from random import Random
 from typing import Literal
 
-from gofish.bots import easy, medium
+from gofish.bots import easy, hard, medium
 from gofish.bots.clues import Clues
 from gofish.engine.moves import Move
 from gofish.engine.view import SeatView
 
-Level = Literal["easy", "medium"]
+Level = Literal["easy", "medium", "hard"]
 Strategy = Callable[[SeatView, Clues, Random], Move]
 
-STRATEGIES: dict[Level, Strategy] = {"easy": easy.choose, "medium": medium.choose}
+STRATEGIES: dict[Level, Strategy] = {"easy": easy.choose, "medium": medium.choose, "hard": hard.choose}

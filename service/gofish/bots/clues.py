@@ -4,50 +4,57 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from gofish.bots.notes import (
+    SHOWN,
+    note_ask,
+    note_book,
+    note_deal,
+    note_draw,
+    note_gift,
+    note_lucky_draw,
+    note_miss,
+    note_theft,
+    page_of,
+)
 from gofish.engine.cards import RANK_OF, RANKS, Rank, Seat
-from gofish.engine.events import Asked, Booked, Drew, Missed, Received, SeenEvent, Stole
+from gofish.engine.events import Asked, Booked, Drew, Missed, Received, SeenEvent, Started, Stole
 
-_COLUMN = {rank: column for column, rank in enumerate(RANKS)}
+COLUMN = {rank: column for column, rank in enumerate(RANKS)}
 
 
 class Clues(Struct, frozen=True, array_like=True):
     """What a watcher with a perfect memory knows."""
 
-    shown: bytes  # for each seat and rank, the fewest cards that the seat can hold
+    notes: bytes
 
     def at_least(self, seat: Seat, rank: Rank) -> int:
-        return self.shown[_cell(seat, rank)]
+        return self.notes[page_of(seat) + SHOWN + COLUMN[rank]]
 
 
 def no_clues(seats: int) -> Clues:
-    return Clues(bytes(seats * len(RANKS)))
+    return Clues(bytes(page_of(seats)))
 
 
 def learn(clues: Clues, events: Iterable[SeenEvent]) -> Clues:
-    """Fold in events as a watcher sees them."""
-    shown = bytearray(clues.shown)
+    """Fold in events as a watcher sees them, from `Started` on."""
+    notes = bytearray(clues.notes)
     for event in events:
-        match event:
-            case Asked(seat, _, rank):
-                shown[_cell(seat, rank)] = max(shown[_cell(seat, rank)], 1)
-            case Missed(_, target, rank):
-                shown[_cell(target, rank)] = 0
-            case Received(seat, target, rank, count):
-                shown[_cell(seat, rank)] += count
-                _lose(shown, target, rank, count)
-            case Drew(seat, "lucky", _, (card,)):
-                shown[_cell(seat, RANK_OF[card])] += 1
-            case Booked(seat, rank, count):
-                _lose(shown, seat, rank, count)
-            case Stole(_, target):
-                for rank in RANKS:
-                    _lose(shown, target, rank, 1)
-    return Clues(bytes(shown))
-
-
-def _cell(seat: Seat, rank: Rank) -> int:
-    return seat * len(RANKS) + _COLUMN[rank]
-
-
-def _lose(shown: bytearray, seat: Seat, rank: Rank, count: int) -> None:
-    shown[_cell(seat, rank)] = max(shown[_cell(seat, rank)] - count, 0)
+        # Several times as fast as `match`.
+        if type(event) is Asked:
+            note_ask(notes, event.seat, event.target, COLUMN[event.rank])
+        elif type(event) is Missed:
+            note_miss(notes, event.seat, event.target, COLUMN[event.rank])
+        elif type(event) is Drew:
+            if event.reason == "lucky" and event.cards:
+                note_lucky_draw(notes, event.seat, COLUMN[RANK_OF[event.cards[0]]])
+            else:
+                note_draw(notes, event.seat)
+        elif type(event) is Received:
+            note_gift(notes, event.seat, event.target, COLUMN[event.rank], event.count)
+        elif type(event) is Booked:
+            note_book(notes, event.seat, COLUMN[event.rank], event.count)
+        elif type(event) is Stole:
+            note_theft(notes, event.seat, event.target)
+        elif type(event) is Started:
+            note_deal(notes, event.count)
+    return Clues(bytes(notes))

@@ -1,0 +1,167 @@
+"""The layout of a watcher's notes, and what each public happening does to them.
+
+The notes are one stored string of bytes: a row for the whole table, then a page for each seat. A row has a
+byte for each rank, and ranks are numbered here from 0. Only `SHOWN`, `LATEST` and the first row are certain.
+"""
+
+from functools import cache
+
+RANK_COUNT = 13
+
+# The rows of a page.
+SHOWN = 0  # the fewest cards of the rank that the seat can hold
+LATEST = 13  # the last thing heard of this seat and rank
+# Four rows count the seat's hidden cards that could be of the rank, as it came by them after it last...
+SINCE_EMPTY = 26  # ...certainly had none
+SINCE_GAVE = 39  # ...had none, or gave one away
+SINCE_PASSED = 52  # ...had none, gave one away, or let a sure ask for the rank go by
+UNASKED = 65  # as SINCE_GAVE, but fading whenever the seat asks for something else
+CARD = 16  # those rows count in sixteenths of a card
+
+# The rest of a page: how often the seat has...
+GAVE_SEVERAL = 78
+KEPT_BACK = 79  # been caught keeping a card back
+POUNCED = 80  # made a sure ask at the first chance
+LURKED = 81  # been caught letting a sure ask go by
+PRESSED = 82  # asked again of a seat that gave it a single card
+JUST_DREW = 83  # 1 from a hidden draw until the seat's next ask or book
+PAGE = 84
+
+# The values of LATEST.
+NOTHING, ASKED, HAD_NONE, GAVE_ONE, GAVE_ALL = range(5)
+
+_FULL = 255
+_ONE_MORE, _FADED = -1, -2
+
+
+def page_of(seat: int) -> int:
+    return RANK_COUNT + seat * PAGE
+
+
+def note_deal(notes: bytearray, count: int) -> None:
+    for page in range(RANK_COUNT, len(notes), PAGE):
+        for cell in range(page + SINCE_EMPTY, page + GAVE_SEVERAL):
+            notes[cell] = count * CARD
+
+
+def note_ask(notes: bytearray, seat: int, target: int, rank: int) -> None:
+    page, theirs = page_of(seat), page_of(target) + rank
+    if not notes[page + rank + SHOWN]:
+        if notes[theirs + SHOWN] and notes[page + rank + SINCE_PASSED]:
+            _tally(notes, page + POUNCED)
+        _reveal(notes, page, rank)
+        _show(notes, page, rank, 1)
+    elif notes[theirs + LATEST] == GAVE_ONE and not notes[theirs + SHOWN] and not notes[theirs + SINCE_GAVE]:
+        _tally(notes, page + PRESSED)
+    notes[page + rank + LATEST] = ASKED
+    notes[page + JUST_DREW] = 0
+
+
+def note_miss(notes: bytearray, seat: int, target: int, rank: int) -> None:
+    _clear(notes, page_of(target), rank, HAD_NONE)
+    page = page_of(seat)
+    for other in range(RANK_COUNT):
+        if notes[other] and not notes[page + other + SHOWN]:
+            notes[page + other + SINCE_PASSED] = 0
+    recount(notes, page + UNASKED, page + GAVE_SEVERAL, _FADED)
+
+
+def note_gift(notes: bytearray, seat: int, target: int, rank: int, count: int) -> None:
+    page = page_of(target)
+    cell = page + rank
+    for _ in range(count - notes[cell + SHOWN]):
+        _reveal(notes, page, rank)
+    _show(notes, page_of(seat), rank, count)
+    if count > 1:
+        _tally(notes, page + GAVE_SEVERAL)
+        _clear(notes, page, rank, GAVE_ALL)
+        return
+    if notes[cell + SHOWN] > 1:
+        _tally(notes, page + KEPT_BACK)
+    _show(notes, page, rank, -1)
+    notes[cell + LATEST] = GAVE_ONE
+    notes[cell + SINCE_GAVE] = notes[cell + SINCE_PASSED] = notes[cell + UNASKED] = 0
+
+
+def note_draw(notes: bytearray, seat: int) -> None:
+    page = page_of(seat)
+    recount(notes, page + SINCE_EMPTY, page + GAVE_SEVERAL, _ONE_MORE)
+    notes[page + JUST_DREW] = 1
+
+
+def note_lucky_draw(notes: bytearray, seat: int, rank: int) -> None:
+    _show(notes, page_of(seat), rank, 1)
+
+
+def note_theft(notes: bytearray, seat: int, target: int) -> None:
+    page = page_of(target)
+    for rank in range(RANK_COUNT):
+        if notes[page + rank + SHOWN]:
+            _show(notes, page, rank, -1)
+            # No longer certain, but far likelier than any other hidden card.
+            for row in (SINCE_EMPTY, SINCE_GAVE, SINCE_PASSED, UNASKED):
+                notes[page + rank + row] = _FULL
+    note_draw(notes, seat)
+
+
+def note_book(notes: bytearray, seat: int, rank: int, count: int) -> None:
+    page = page_of(seat)
+    hidden = count - notes[page + rank + SHOWN]
+    if hidden > 0 and notes[page + JUST_DREW]:
+        recount(notes, page + SINCE_EMPTY, page + GAVE_SEVERAL, CARD)
+        hidden -= 1
+    for _ in range(hidden):
+        recount(notes, page + SINCE_EMPTY, page + GAVE_SEVERAL, notes[page + rank + SINCE_EMPTY])
+    _show(notes, page, rank, -count)
+    notes[page + rank + LATEST] = NOTHING
+    notes[page + rank + SINCE_GAVE] = notes[page + rank + SINCE_PASSED] = notes[page + rank + UNASKED] = 0
+    notes[page + JUST_DREW] = 0
+
+
+def recount(notes: bytearray, start: int, stop: int, change: int) -> None:
+    """Make one change to many counts, by table: this runs on every move of every game."""
+    notes[start:stop] = notes[start:stop].translate(table_for(change))
+
+
+@cache
+def table_for(change: int) -> bytes:
+    """What becomes of each count. A positive `change` takes away one of that many newest hidden cards."""
+    if change == _ONE_MORE:
+        return bytes(min(count + CARD, _FULL) for count in range(256))
+    if change == _FADED:
+        return bytes(count * 13 // 16 for count in range(256))
+    return bytes(max(count - CARD * min(count, change) // max(change, CARD), 0) for count in range(256))
+
+
+def _reveal(notes: bytearray, page: int, rank: int) -> None:
+    """A hidden card turns out to be of `rank`: see what that says of its holder, and stop counting it."""
+    cell = page + rank
+    among = notes[cell + SINCE_EMPTY]
+    if among and not notes[cell + SINCE_GAVE]:
+        if notes[cell + LATEST] == GAVE_ONE:
+            _tally(notes, page + KEPT_BACK)
+    elif among and not notes[cell + SINCE_PASSED]:
+        _tally(notes, page + LURKED)
+    elif not notes[page + LURKED]:
+        among = notes[cell + SINCE_PASSED]
+    elif not notes[page + KEPT_BACK]:
+        among = notes[cell + SINCE_GAVE]
+    recount(notes, page + SINCE_EMPTY, page + GAVE_SEVERAL, among)
+
+
+def _show(notes: bytearray, page: int, rank: int, more: int) -> None:
+    more = max(more, -notes[page + rank + SHOWN])
+    notes[page + rank + SHOWN] += more
+    notes[rank] += more
+
+
+def _clear(notes: bytearray, page: int, rank: int, latest: int) -> None:
+    cell = page + rank
+    notes[rank] -= notes[cell + SHOWN]
+    notes[cell + SHOWN] = notes[cell + SINCE_EMPTY] = notes[cell + SINCE_GAVE] = 0
+    notes[cell + SINCE_PASSED] = notes[cell + UNASKED] = 0
+    notes[cell + LATEST] = latest
+
+
+def _tally(notes: bytearray, place: int) -> None:
+    notes[place] = min(notes[place] + 1, _FULL)
