@@ -31,7 +31,7 @@ Code = Literal[
     "too_few_cards",
     "internal_error",
     "unavailable",
-    "game_unreadable",
+    "unreadable",
 ]
 
 

@@ -76,9 +76,7 @@ class SeatView(Struct, frozen=True):
 
 
 def board_of(game: Game) -> Board:
-    return Board(
-        game.rules, tuple(map(len, game.hands)), game.books, len(game.stock), game.asker, game.awaited
-    )
+    return Board(game.rules, tuple(map(len, game.hands)), game.books, len(game.stock), game.asker, game.awaited)
 
 
 def view_of(game: Game, seat: Seat) -> SeatView:

@@ -27,9 +27,7 @@ def own_seat(table: Table, player_id: str) -> Seat:
 
 def check_host(table: Table, player_id: str) -> None:
     if own_seat(table, player_id) != table.host:
-        raise Refusal(
-            "not_host", "Only the host, the lowest seat that a person plays, may do that. Ask them."
-        )
+        raise Refusal("not_host", "Only the host, the lowest seat that a person plays, may do that. Ask them.")
 
 
 def check_invited(table: Table, player_id: str) -> None:

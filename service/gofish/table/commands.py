@@ -110,9 +110,7 @@ class Remove(_ByHost, frozen=True):
         seat = _seat_named(table, self.target)
         if seat not in others:
             advice = f"You can remove seat {one_of(*others)}" if others else "Nobody else is seated"
-            raise Refusal(
-                "invalid_target", f"That target cannot be removed. {advice}; to go yourself, leave."
-            )
+            raise Refusal("invalid_target", f"That target cannot be removed. {advice}; to go yourself, leave.")
         if player_id := table.seats[seat].player_id:
             draft.update(removed=(*table.removed, player_id))
         seating.vacate(draft, seat, "removed")

@@ -20,6 +20,7 @@ class Draft:
         self.table = table
         self.now = now
         self.entries: list[Entry] = []
+        self.moves = 0
         self._version = table.version
 
     @property

@@ -23,6 +23,7 @@ def move(draft: Draft, seat: Seat, chosen: Move) -> None:
     table = draft.table
     policies: list[GivePolicy] = ["decide" if each.played_by else each.give_policy for each in table.seats]
     _record(draft, play.play(running_game(table), seat, chosen, policies, table.stand_ins))
+    draft.moves += 1
 
 
 def move_as_bot(draft: Draft, level: Level) -> None:

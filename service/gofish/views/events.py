@@ -51,7 +51,5 @@ def show_events(entries: Iterable[Entry], narrator: Narrator) -> list[Event]:
         event = entry.event
         seen = event if isinstance(event, TableEvent) else as_seen_by(narrator.viewer, event)
         text = narrator.tell(seen)
-        shown.append(
-            Event(seq=entry.seq, type=type_of(seen), at=time_at(entry.at), text=text, **asdict(seen))
-        )
+        shown.append(Event(seq=entry.seq, type=type_of(seen), at=time_at(entry.at), text=text, **asdict(seen)))
     return shown

@@ -50,6 +50,4 @@ def show_hint(table: Table, player_id: str, language: Language) -> Hint:
     action: Literal["ask", "give", "lay"] = (
         "ask" if isinstance(move, Ask) else "give" if isinstance(move, Give) else "lay"
     )
-    return Hint(
-        action, HintBody(**{key: value for key, value in asdict(move).items() if value is not None}), why
-    )
+    return Hint(action, HintBody(**{key: value for key, value in asdict(move).items() if value is not None}), why)

@@ -55,9 +55,7 @@ class Narrator(Struct, frozen=True):
 
     def _between(self, key: str, seat: Seat, target: Seat, words: dict[str, str]) -> str:
         role = "you" if self.viewer == seat else "target" if self.viewer == target else "other"
-        return self.language.events[f"{key}.{role}"].format(
-            name=self.names[seat], target=self.names[target], **words
-        )
+        return self.language.events[f"{key}.{role}"].format(name=self.names[seat], target=self.names[target], **words)
 
     def _card(self, cards: Cards | None) -> dict[str, str]:
         return {"card": self.language.cards[cards[0]]} if cards else {}

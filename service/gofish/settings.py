@@ -1,0 +1,127 @@
+"""The service's settings. Each is read from the variable `GOFISH_` + its name."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from gofish.startup import CannotStart
+from gofish.store.address import Address, parse_address
+
+_PREFIX = "GOFISH_"
+_CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")
+_MILLIS_A_DAY = 86_400_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = 8000
+    workers: int = 2
+    data_dir: Path = field(default_factory=lambda: user_data_path("gofish"))
+    redis_url: Address | None = None
+    wait_replicas: int = 0
+    signup_key: str | None = field(default=None, repr=False)
+    rate_limit: int = 6000
+    signup_rate_limit: int = 120
+    trusted_proxies: int = 0
+    cors_origins: tuple[str, ...] = ("*",)
+    game_ttl_days: float = 30
+    player_ttl_days: float = 365
+    max_waiters: int = 15_000
+
+    @property
+    def game_ttl_millis(self) -> int:
+        return math.ceil(self.game_ttl_days * _MILLIS_A_DAY)
+
+    @property
+    def player_ttl_millis(self) -> int:
+        return math.ceil(self.player_ttl_days * _MILLIS_A_DAY)
+
+
+def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | None = None) -> Settings:
+    """A flag beats its variable, and an empty variable counts as unset."""
+    values: dict[str, Any] = {}
+    for name, read in _READERS.items():
+        variable, flag = _PREFIX + name.upper(), (flags or {}).get(name)
+        text = environ.get(variable, "").strip() if flag is None else flag
+        try:
+            if text or flag is not None:
+                values[name] = read(text)
+        except ValueError as error:
+            source = variable if flag is None else f"--{name.replace('_', '-')} ({variable})"
+            raise CannotStart(f"{source} {error}.") from None
+    if values.get("wait_replicas") and "redis_url" not in values:
+        raise CannotStart("GOFISH_WAIT_REPLICAS needs GOFISH_REDIS_URL: the private Redis has no replicas.")
+    return Settings(**values)
+
+
+def misspelt_variables(environ: Mapping[str, str]) -> list[str]:
+    """A sentence for each variable that looks meant for this service, but that it does not read."""
+    known = [_PREFIX + each.name.upper() for each in fields(Settings)]
+    return [
+        f"{name} is not a setting. Did you mean {get_close_matches(name, known, 1, 0)[0]}?"
+        for name in sorted(environ)
+        if name.startswith(_PREFIX) and name not in (*known, *_CLIENT_VARIABLES)
+    ]
+
+
+def _whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,12}", text) or not least <= int(text) <= most:
+            raise ValueError(f"must be a whole number from {least} to {most}, not {text!r}")
+        return int(text)
+
+    return read
+
+
+def _days(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0 < float(text) <= 36_500:
+        raise ValueError(f"must be a number of days above 0 and up to 36500, not {text!r}")
+    return float(text)
+
+
+def _word(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+", text):
+        raise ValueError("must be printable ASCII without spaces")
+    return text
+
+
+def _directory(text: str) -> Path:
+    try:
+        if text:
+            return Path(text).expanduser().absolute()
+    except RuntimeError:
+        pass
+    raise ValueError(f"must be a directory's path, not {text!r}")
+
+
+def _origins(text: str) -> tuple[str, ...]:
+    origins = tuple(each.strip().rstrip("/").lower() for each in text.split(",") if each.strip())
+    for origin in origins:
+        if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+", origin):
+            raise ValueError(f"must list origins such as https://example.com, or be *, not {origin!r}")
+    return origins
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "host": _word,
+    "port": _whole_number(0, 65_535),
+    "workers": _whole_number(1, 256),
+    "data_dir": _directory,
+    "redis_url": parse_address,
+    "wait_replicas": _whole_number(0, 16),
+    "signup_key": _word,
+    "rate_limit": _whole_number(0, 10**9),
+    "signup_rate_limit": _whole_number(0, 10**9),
+    "trusted_proxies": _whole_number(0, 16),
+    "cors_origins": _origins,
+    "game_ttl_days": _days,
+    "player_ttl_days": _days,
+    "max_waiters": _whole_number(0, 1_000_000),
+}

@@ -1,0 +1,1 @@
+"""Redis. This package moves bytes, and knows nothing of what they mean."""

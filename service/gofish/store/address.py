@@ -1,0 +1,69 @@
+"""Where Redis is. Imports no client, since settings are read before gevent patches the sockets."""
+
+from dataclasses import dataclass, field
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+Host = tuple[str, int]
+
+_SCHEMES = ("redis", "rediss", "unix", "redis+cluster", "rediss+cluster")
+_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs")
+
+
+@dataclass(frozen=True)
+class Address:
+    hosts: tuple[Host, ...] = ()
+    socket_path: str | None = None
+    cluster: bool = False
+    tls: bool = False
+    db: int = 0
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    tls_options: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.socket_path or ",".join(f"{host}:{port}" for host, port in self.hosts)
+
+
+def parse_address(url: str) -> Address:
+    """Read a Redis URL. A `ValueError` never quotes it, because it may hold a password."""
+    scheme, _, rest = url.partition("://")
+    if scheme not in _SCHEMES:
+        raise ValueError(f"must start with one of {', '.join(f'{each}://' for each in _SCHEMES)}")
+    location, _, query = rest.partition("?")
+    authority, slash, path = location.partition("/")
+    credentials, _, hosts = authority.rpartition("@")
+    username, _, password = credentials.partition(":")
+    cluster, tls, unix = scheme.endswith("+cluster"), scheme.startswith("rediss"), scheme == "unix"
+
+    options = dict(parse_qsl(query, keep_blank_values=True))
+    db = options.pop("db", "" if unix else path) or "0"
+    if not (db.isascii() and db.isdigit()) or (cluster and int(db)):
+        raise ValueError("must name its database by number (0 in a cluster), and %-escape any password")
+    if options.keys() - set(_TLS_OPTIONS if tls else ()):
+        raise ValueError(f"takes only the options db and, with TLS, {', '.join(_TLS_OPTIONS)}")
+    if options.get("ssl_cert_reqs", "required") not in ("required", "none"):
+        raise ValueError("must set ssl_cert_reqs to required or none")
+    if unix and (hosts or not path):
+        raise ValueError("must give the socket's full path, as in unix:///run/redis.sock")
+    if "," in hosts and not cluster:
+        raise ValueError("may list several hosts only with redis+cluster://")
+    return Address(
+        hosts=() if unix else tuple(_host(each) for each in hosts.split(",")),
+        socket_path=unquote(slash + path) if unix else None,
+        cluster=cluster,
+        tls=tls,
+        db=int(db),
+        username=unquote(username) or None,
+        password=unquote(password) or None,
+        tls_options=options,
+    )
+
+
+def _host(text: str) -> Host:
+    try:
+        parts: SplitResult = urlsplit(f"//{text}")
+        if parts.hostname and not parts.fragment:
+            return parts.hostname, parts.port or 6379
+    except ValueError:
+        pass
+    raise ValueError("must give each server as host:port, and %-escape any password")

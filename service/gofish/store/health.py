@@ -1,0 +1,30 @@
+"""Whether Redis answers, and whether it is set up to keep games."""
+
+from gofish.store.calls import Call, checked, command
+from gofish.store.keys import PARTITIONS
+from gofish.store.link import Link
+
+
+def check_ready(link: Link) -> None:
+    """Refuse unless every partition answers."""
+    partitions = PARTITIONS if link.address.cluster else PARTITIONS[:1]
+    for reply in link.run([command("EXISTS", partition.deadlines) for partition in partitions]):
+        checked(reply)
+
+
+def risks(link: Link) -> list[str]:
+    """A sentence for each way in which a primary may lose games."""
+    check_ready(link)  # In a cluster, this also finds each partition's owner.
+    partitions = PARTITIONS if link.address.cluster else PARTITIONS[:1]
+    found: set[str] = set()
+    for reply in link.run([Call(partition.deadlines, ("INFO",)) for partition in partitions]):
+        info = dict(line.split(":", 1) for line in checked(reply).decode().splitlines() if ":" in line)
+        if int(info.get("redis_version", "7").split(".")[0]) < 7:
+            found.add(f"Redis {info['redis_version']} cannot run this service. Use Redis 7 or newer.")
+        if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+            found.add(f"Redis may evict live games ({policy}). Set maxmemory-policy to noeviction.")
+        if info.get("aof_enabled") == "0":
+            found.add("Redis keeps no append-only file on disk, so a crash loses games. Set appendonly to yes.")
+        if info.get("cluster_enabled") == "1" and not link.address.cluster:
+            found.add("This Redis is part of a cluster. Start GOFISH_REDIS_URL with redis+cluster://.")
+    return sorted(found)

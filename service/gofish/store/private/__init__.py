@@ -1,0 +1,1 @@
+"""The Redis that `gofish serve` runs for itself when it is given none."""

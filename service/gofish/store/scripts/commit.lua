@@ -1,0 +1,45 @@
+#!lua
+-- Store a change to a game, if nobody else has since it was loaded. This is the only writer of games.
+-- KEYS: state, log, receipts, deadlines, open, live
+-- ARGV: the revision that was loaded ('' for a new game), the state led by its new revision, expiry in ms,
+--       label, deadline in ms or '', 'open' or 'live' or '', a receipt's name or '', the receipt,
+--       the channel to wake, then the new events
+-- Returns 1 if it was stored, 0 if the race was lost.
+local state, log, receipts = KEYS[1], KEYS[2], KEYS[3]
+local revision, expires_at, label, deadline, list = ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
+
+if redis.call('GETRANGE', state, 0, 7) ~= revision then
+  return 0
+end
+
+local function index(key, wanted, score)
+  if not wanted then
+    redis.call('ZREM', key, label)
+    return
+  end
+  redis.call('ZADD', key, score, label)
+  if redis.call('PEXPIRETIME', key) < tonumber(expires_at) then
+    redis.call('PEXPIREAT', key, expires_at)
+  end
+end
+
+-- A script is not rolled back. The load has shown the game's own keys to be sound, so only the
+-- indexes can fail, and they go first: whoever reads one checks it against the game.
+index(KEYS[5], list == 'open', 0)
+index(KEYS[6], list == 'live', 0)
+index(KEYS[4], deadline ~= '', deadline)
+
+if revision == '' then
+  redis.call('DEL', log, receipts)
+end
+redis.call('SET', state, ARGV[2], 'PXAT', expires_at)
+if ARGV[7] ~= '' then
+  redis.call('HSET', receipts, ARGV[7], ARGV[8])
+end
+if #ARGV > 9 then
+  redis.call('RPUSH', log, unpack(ARGV, 10))
+  redis.pcall('PUBLISH', ARGV[9], '') -- Only a hint, so an ACL that forbids it must not stop the script.
+end
+redis.call('PEXPIREAT', log, expires_at)
+redis.call('PEXPIREAT', receipts, expires_at)
+return 1

@@ -1,0 +1,1 @@
+"""Logs and metrics. Neither ever holds a token, a ticket, a seed or a card."""
