@@ -1,19 +1,61 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q
 
-.PHONY: pins
+.PHONY: run test test-tools test-faults test-stores test-browser test-clients lint bench bench-streams fuzz openapi pins
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
+	@exec $(BIN)/gofish serve $(ARGS)
 
-# One stamp for each set of pins: run, test or dev.
-.PRECIOUS: .venv/%.installed
-.venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $< -e .
-	@touch $@
+test: .venv/test.installed  ## All that needs only Python
+	$(PYTEST) -n 2 --dist loadfile
+
+test-tools: .venv/test.installed  ## The docs' commands, packaging and Compose; needs curl, jq, git, openssl, docker-compose
+	$(PYTEST) tests/tools
+
+test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx and openssl
+	$(PYTEST) tests/faults
+
+test-stores: .venv/test.installed  ## The store's tests on another server: REDIS=/path/to/valkey-server
+	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/actions tests/api
+
+test-browser: .venv/dev.installed  ## The web table; needs chromium
+	$(PYTEST) tests/browser
+
+test-clients: .venv/dev.installed  ## Generated clients; needs Node.js
+	$(PYTEST) tests/clients
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/test.installed  ## What a request costs, against a bare Flask route
+	$(BIN)/python -m benchmarks.requests
+
+bench-streams: .venv/test.installed  ## 10,000 open streams on one worker
+	$(BIN)/python -m benchmarks.streams
+
+fuzz: .venv/test.installed  ## Fuzz the request reader; SECONDS=300 by default
+	$(BIN)/python -m pip install --quiet atheris==3.0.0
+	$(BIN)/python -m tests.fuzz.reader -max_total_time=$(or $(SECONDS),300)
+
+openapi: .venv/run.installed  ## Write openapi.yaml from the code
+	$(BIN)/python -m gofish.api.openapi > openapi.yaml.new && mv openapi.yaml.new openapi.yaml
 
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 pins:  ## Compile requirements/ from pyproject.toml; needs uv
 	$(COMPILE) --all-extras -o requirements/dev.txt
 	$(COMPILE) -c requirements/dev.txt --extra local --extra test -o requirements/test.txt
 	$(COMPILE) -c requirements/dev.txt --extra local -o requirements/run.txt
+	$(COMPILE) -c requirements/dev.txt -o requirements/image.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.PRECIOUS: .venv/%.installed
+.venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $< -e .
+	@touch $@

@@ -1,0 +1,1 @@
+"""HTTP: reading requests, calling an action, and writing the answer."""

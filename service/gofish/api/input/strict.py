@@ -1,0 +1,41 @@
+"""The schema that all others extend: nothing is silently ignored, and null means left out."""
+
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any
+
+from marshmallow import Schema, ValidationError
+
+from gofish.api.input.faults import MAX_FAULTS, InvalidRequest, faults_in
+from gofish.refusal import one_of
+
+_UNKNOWN = "Unknown."
+
+
+class Strict(Schema):
+    error_messages = {"type": 'Must be a JSON object, as in {"name": "value"}.', "unknown": _UNKNOWN}  # noqa: RUF012
+
+    def read(self, data: Any) -> dict[str, Any]:
+        try:
+            return given(self.load(data))
+        except ValidationError as error:
+            raise InvalidRequest(*islice(faults_in(error.messages), MAX_FAULTS)) from None
+
+    def handle_error(self, error: ValidationError, data: Any, **_: Any) -> None:
+        assert isinstance(error.messages, dict)
+        unknown = [name for name in data if name not in self.fields] if isinstance(data, dict) else []
+        # Unknown names go first: a misspelt field is the reason that it is also missing.
+        advice = {name: [self._advice_on(name)] for name in unknown[:MAX_FAULTS]}
+        others = {name: inner for name, inner in error.messages.items() if inner != [_UNKNOWN]}
+        raise ValidationError(advice | others)
+
+    def _advice_on(self, name: str) -> str:
+        if not self.fields:
+            return "Unknown. Nothing is taken here, so leave it out."
+        nearest = get_close_matches(name[:40].lower(), self.fields, n=1, cutoff=0.5)
+        guess = f" Did you mean {nearest[0]}?" if nearest else ""
+        return f"Unknown.{guess} Here you can give {one_of(*self.fields)}."
+
+
+def given(data: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if value is not None}

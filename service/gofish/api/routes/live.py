@@ -1,0 +1,52 @@
+"""Following a game as it happens."""
+
+from flask import Response, request
+from msgspec import Struct
+
+from gofish.actions import playing
+from gofish.actions.reading import read_game
+from gofish.api import streaming
+from gofish.api.answers import answer, no_content
+from gofish.api.input.queries import StreamQuery
+from gofish.api.operations import Incoming, Resource
+from gofish.api.problems import refuse
+from gofish.refusal import Refusal
+from gofish.views.game import Game
+
+resource = Resource("Live", "Server-Sent Events. To wait without a stream, read the game with `wait`.")
+
+
+class Ticket(Struct):
+    """Opens one game's stream as you, and nothing else, for as long as the game and your token last."""
+
+    ticket: str
+
+
+@resource.operation("POST", "/v1/games/{id}/ticket", Ticket)
+def create_ticket(incoming: Incoming) -> Response:
+    """Get a ticket for the stream.
+
+    A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
+    """
+    return answer(Ticket(playing.issue_ticket(incoming.caller, incoming.game_id, incoming.key)))
+
+
+@resource.operation("GET", "/v1/games/{id}/stream", Game, query=StreamQuery(), access="stream")
+def stream_game(incoming: Incoming) -> Response:
+    """Stream a game.
+
+    Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes on
+    connecting and one after every change; a comment comes every 15 s. `Last-Event-ID`, else `after`, says where to
+    resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of
+    a 429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
+    """
+    after = streaming.resume_point(incoming.environ, incoming.after)
+    reading = read_game(incoming.caller, incoming.game_id, after)
+    if reading.table.is_over and after == reading.table.version:
+        return no_content()
+    return streaming.stream(incoming.environ, incoming.caller, reading, incoming.language)
+
+
+@resource.errorhandler(Refusal)
+def _refuse(refusal: Refusal) -> Response:
+    return streaming.refuse(refusal) if request.endpoint == "Live.stream_game" else refuse(refusal)

@@ -1,0 +1,71 @@
+"""A game as Server-Sent Events."""
+
+import socket
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from wsgiref.types import WSGIEnvironment
+
+from flask import Response, request
+
+from gofish.actions import waiting
+from gofish.actions.callers import Caller
+from gofish.actions.reading import Reading
+from gofish.api import problems
+from gofish.api.answers import encode
+from gofish.api.exchange import exchange_of
+from gofish.api.input.faults import Fault, InvalidRequest
+from gofish.refusal import Refusal
+from gofish.views.game import show_game
+from gofish.views.language import Language
+
+EVENT_STREAM = "text/event-stream"
+SEND_BUFFER_BYTES = 32 * 1024
+
+
+def resume_point(environ: WSGIEnvironment, after: int | None) -> int | None:
+    last_id = environ.get("HTTP_LAST_EVENT_ID")
+    if not last_id:
+        return after
+    if not (last_id.isascii() and last_id.isdigit() and len(last_id) < 16):
+        raise InvalidRequest(Fault("/Last-Event-ID", "Must be the id of the last message that you got."))
+    return int(last_id)
+
+
+def stream(environ: WSGIEnvironment, caller: Caller, first: Reading, language: Language) -> Response:
+    if connection := environ.get("gunicorn.socket"):
+        # Left alone, the kernel would buffer megabytes for a reader that has stalled.
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+    return _response(_messages(waiting.follow(caller, first), caller.id, language))
+
+
+def refuse(refusal: Refusal) -> Response:
+    """`EventSource` gives up for good on any status but 200, so a passing refusal only says when to come back."""
+    if refusal.retry_after is None:
+        return problems.refuse(refusal)
+    exchange_of(request.environ).code = refusal.code
+    return _response([_come_back(refusal)])
+
+
+def _messages(readings: Generator[Reading | None, None, None], player_id: str, language: Language) -> Iterator[bytes]:
+    try:
+        with closing(readings):
+            yield from map(partial(_message, player_id, language), readings)
+    except Refusal as refusal:
+        if refusal.retry_after is not None:
+            yield _come_back(refusal)
+
+
+def _message(player_id: str, language: Language, reading: Reading | None) -> bytes:
+    if reading is None:
+        return b": still here\n\n"
+    game = show_game(reading.table, player_id, reading.entries, language)
+    return b"id: %d\ndata: %s\n\n" % (game.version, encode(game))
+
+
+def _come_back(refusal: Refusal) -> bytes:
+    return f": {refusal.code}\nretry: {(refusal.retry_after or 1) * 1000}\n\n".encode()
+
+
+def _response(messages: Iterable[bytes]) -> Response:
+    return Response(messages, headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}, mimetype=EVENT_STREAM)

@@ -1,0 +1,29 @@
+"""Wiring: from settings to a Flask app."""
+
+from flask import Flask
+
+from gofish.actions.backend import Backend
+from gofish.api.envelope import Envelope
+from gofish.api.problems import handle_errors
+from gofish.api.routes import RESOURCES, service
+from gofish.settings import Settings
+from gofish.store.cluster import ClusterLink
+from gofish.store.link import SingleLink
+from gofish.store.wakeups import Wakeups
+
+
+def create_backend(settings: Settings) -> Backend:
+    address = settings.redis_url
+    assert address, "the server starts a private Redis before any worker"
+    link = (ClusterLink if address.cluster else SingleLink)(address, settings.wait_replicas)
+    return Backend(settings, link, Wakeups(link, settings.max_waiters))
+
+
+def create_app(backend: Backend) -> Flask:
+    app = Flask("gofish", static_folder=None)
+    app.url_map.merge_slashes = False
+    for blueprint in (*RESOURCES, service.blueprint):
+        app.register_blueprint(blueprint)
+    handle_errors(app)
+    app.wsgi_app = Envelope(app.wsgi_app, backend)  # type: ignore[method-assign]
+    return app

@@ -1,0 +1,49 @@
+"""The listening socket, and enough open files to use it."""
+
+import errno
+import resource
+import socket
+import time
+
+from gofish.startup import CannotStart
+
+_SECONDS_FOR_OLD_WORKERS = 3  # After a kill -9, the old master's workers hold the port until they notice.
+
+
+def listen(host: str, port: int) -> socket.socket:
+    give_up = time.monotonic() + _SECONDS_FOR_OLD_WORKERS
+    while True:
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            return socket.create_server((host.strip("[]"), port), family=family, backlog=4096)
+        except (OSError, TypeError) as error:
+            code = getattr(error, "errno", None)
+            if code == errno.EACCES:
+                raise CannotStart(f"Port {port} needs root. Choose one above 1023 with --port.") from None
+            if code != errno.EADDRINUSE:
+                raise CannotStart(
+                    f"--host (GOFISH_HOST) {host} is not an address of this machine. Try 127.0.0.1."
+                ) from None
+            if time.monotonic() > give_up:
+                raise CannotStart(
+                    f"Port {port} is in use. Stop what is using it, or choose another with --port."
+                ) from None
+            time.sleep(0.1)
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def allow_open_files(wanted: int) -> int:
+    """Raise the limit towards `wanted`, and say how far it got."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    attempt = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    while soft != resource.RLIM_INFINITY and attempt > soft:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (attempt, hard))
+            break
+        except (ValueError, OSError):  # macOS has a lower limit than it admits to.
+            attempt = max(attempt * 3 // 4, soft)
+    return attempt

@@ -1,0 +1,113 @@
+"""`gofish serve`: take the port, find a Redis, and become gunicorn's master."""
+
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from gofish.server.listener import allow_open_files, listen, url_of
+from gofish.server.worker import KEEP_ALIVE_SECONDS
+from gofish.settings import Settings, misspelt_variables
+from gofish.store.private.launch import PrivateRedis
+from gofish.telemetry.logs import send_notices_to_stderr
+
+log = logging.getLogger(__name__)
+
+_CONNECTIONS_FOR_MOVES = 4000
+_FILES_FOR_REDIS_AND_LOGS = 256
+
+GUNICORN_OPTIONS: dict[str, Any] = {
+    "worker_class": "gofish.server.worker.Worker",
+    "keepalive": KEEP_ALIVE_SECONDS,
+    "graceful_timeout": 4,
+    "backlog": 4096,
+    "limit_request_fields": 50,
+    "loglevel": "warning",
+    "control_socket_disable": True,  # Two instances would fight over it.
+    "forwarded_allow_ips": "",  # GOFISH_TRUSTED_PROXIES alone decides whose headers count.
+}
+
+
+def serve(settings: Settings) -> None:
+    send_notices_to_stderr()
+    for warning in misspelt_variables(os.environ):
+        log.warning(warning)
+    settings, connections = _fitted_to_open_files(settings)
+    listener = listen(settings.host, settings.port)
+    with _only_in_this_process() as resources:
+        where = f"Redis at {settings.redis_url}"
+        if not settings.redis_url:
+            where = str(settings.data_dir)
+            redis = PrivateRedis(settings.data_dir)
+            resources.callback(redis.stop)
+            settings = replace(settings, redis_url=redis.address)
+        metrics_dir = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="gofish-metrics-")
+        resources.callback(shutil.rmtree, metrics_dir, ignore_errors=True)
+        url = url_of(listener)
+        print(f"Go Fish is at {url}\nThe API's docs are at {url}/docs\nGames are kept in {where}", flush=True)
+        _Server(settings, bind=f"fd://{listener.detach()}", worker_connections=connections).run()
+
+
+def _fitted_to_open_files(settings: Settings) -> tuple[Settings, int]:
+    """Cap waiters well below the connections that a worker can hold, or they would starve the moves."""
+    wanted = settings.max_waiters + _CONNECTIONS_FOR_MOVES
+    connections = max(allow_open_files(wanted + _FILES_FOR_REDIS_AND_LOGS) - _FILES_FOR_REDIS_AND_LOGS, 64)
+    waiters = min(settings.max_waiters, max(connections - _CONNECTIONS_FOR_MOVES, connections * 3 // 4))
+    if waiters < settings.max_waiters:
+        log.warning("The limit on open files allows %d waiters a worker. Raise it with ulimit -n.", waiters)
+    return replace(settings, max_waiters=waiters), connections
+
+
+@contextmanager
+def _only_in_this_process() -> Iterator[ExitStack]:
+    """Workers are forked inside this block and exit through it, but what it holds is the master's to release."""
+    master, resources = os.getpid(), ExitStack()
+    try:
+        yield resources
+    finally:
+        if os.getpid() == master:
+            resources.close()
+
+
+class _Logger(Logger):
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        send_notices_to_stderr()
+
+
+class _Server(BaseApplication):
+    def __init__(self, settings: Settings, **options: Any) -> None:
+        self._settings = settings
+        self._options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        hooks = {"post_worker_init": self._worker_ready, "child_exit": _forget_worker, "logger_class": _Logger}
+        for name, value in (GUNICORN_OPTIONS | self._options | hooks | {"workers": self._settings.workers}).items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from gofish.server.duties import Duties
+
+        self._duties = Duties(self._settings)
+        return self._duties.app
+
+    def wind_down(self) -> None:
+        self._duties.wind_down()
+
+    def _worker_ready(self, worker: Any) -> None:
+        if worker.age == 1:
+            self._duties.inspect_redis_soon()
+
+
+def _forget_worker(_: Any, worker: Any) -> None:
+    from prometheus_client.multiprocess import mark_process_dead
+
+    mark_process_dead(worker.pid)

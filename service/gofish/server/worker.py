@@ -1,0 +1,52 @@
+"""gunicorn's gevent worker, taught to drop a stalled reader and to leave promptly."""
+
+import os
+import socket
+from contextlib import suppress
+from typing import Any
+
+import gevent
+from gunicorn.workers.base_async import AsyncWorker
+from gunicorn.workers.ggevent import GeventWorker
+
+KEEP_ALIVE_SECONDS = 10  # for a request's head to arrive, or for the next request
+STALL_SECONDS = 12  # for a write to go through
+
+
+class Worker(GeventWorker):
+    def init_process(self) -> None:
+        self._idle: set[socket.socket] = set()
+        super().init_process()
+
+    def run(self) -> None:
+        gevent.spawn(self._leave_when_told)
+        super().run()
+
+    def handle(self, listener: Any, client: Any, addr: Any) -> None:
+        client.settimeout(STALL_SECONDS)
+        self._idle.add(client)
+        try:
+            if self.alive:
+                AsyncWorker.handle(self, listener, client, addr)  # GeventWorker's own would clear the time-out.
+        finally:
+            self._idle.discard(client)
+
+    def handle_request(self, listener_name: Any, req: Any, sock: Any, addr: Any) -> Any:
+        self._idle.discard(sock)
+        try:
+            super().handle_request(listener_name, req, sock, addr)
+        except TimeoutError:
+            raise StopIteration from None  # gunicorn's word for "close this connection"
+        if not self.alive:
+            raise StopIteration
+        self._idle.add(sock)
+
+    def _leave_when_told(self) -> None:
+        """Streams and idle connections would each hold up the exit, so end them."""
+        while self.alive and os.getppid() == self.ppid:
+            gevent.sleep(0.1)
+        self.alive = False
+        for connection in list(self._idle):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RD)
+        self.app.wind_down()  # type: ignore[attr-defined]
