@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from gofish.app import create_app, create_backend
+from gofish.settings import Settings
+from gofish.store.address import parse_address
+from tests.support.client import Api, in_process
+from tests.support.processes import Instance, RedisServer
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def _redis_server():
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture
+def store(_redis_server):
+    """A client of the empty Redis behind the in-process service."""
+    _redis_server.client.flushall()
+    return _redis_server.client
+
+
+@pytest.fixture
+def service(store, _redis_server):
+    """Makes an in-process service with these settings. Nothing sweeps its clocks unless the test does."""
+    backends = []
+
+    def make(**changes):
+        backend = create_backend(replace(Settings(redis_url=parse_address(_redis_server.url)), **changes))
+        backends.append(backend)
+        send = in_process(create_app(backend))
+        send.backend = backend
+        return Api(send)
+
+    yield make
+    for backend in backends:
+        backend.wakeups.close()
+        backend.link.close()
+
+
+@pytest.fixture
+def api(service):
+    return service()
+
+
+@pytest.fixture
+def backend(api):
+    return api.send.backend
+
+
+@pytest.fixture
+def ada(api):
+    return api.sign_up("Ada")
+
+
+@pytest.fixture
+def bo(api):
+    return api.sign_up("Bo")
+
+
+@pytest.fixture
+def cy(api):
+    return api.sign_up("Cy")
+
+
+@pytest.fixture(scope="session")
+def instances():
+    """Two `gofish serve` processes on one Redis, shared by the tests that do them no harm."""
+    with RedisServer() as redis, Instance(redis_url=redis.url) as one, Instance(redis_url=redis.url) as two:
+        yield one, two

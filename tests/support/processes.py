@@ -1,0 +1,147 @@
+"""Real servers on loopback. Each is ended by its own process id."""
+
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import psutil
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from gofish.store.private.binary import redis_binary
+from tests.support.client import Api, over_http
+from tests.support.waiting import eventually
+
+ROOT = Path(__file__).parents[2]
+GOFISH = [sys.executable, "-m", "gofish"]
+
+
+def free_port():
+    """From below the ephemeral range, so that no outgoing connection takes it while its server restarts."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 32_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+
+
+def environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GOFISH_")}
+    return inherited | {f"GOFISH_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+@cache
+def redis_under_test():
+    return os.environ.get("TEST_REDIS_SERVER") or redis_binary()
+
+
+class Server:
+    """A process with a port and a directory, which both survive a restart. A context manager."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.dir = Path(tempfile.mkdtemp(prefix="gofish-test-"))
+        self.process = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.kill()
+        shutil.rmtree(self.dir, ignore_errors=True)
+
+    @property
+    def log(self):
+        return (self.dir / "output.log").read_text()
+
+    def start(self):
+        with (self.dir / "output.log").open("a") as log:
+            self.process = subprocess.Popen(self.command(), env=self.env(), cwd=self.dir, stdout=log, stderr=log)
+        eventually(lambda: self.process.poll() is not None or self.is_ready(), seconds=120)
+        assert self.process.poll() is None, self.log
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(30)
+
+    def kill(self):
+        """Kill it and all its descendants with -9."""
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGSTOP)
+            for child in psutil.Process(self.process.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+            self.stop(signal.SIGKILL)
+
+    def env(self):
+        return environment()
+
+
+class RedisServer(Server):
+    """Keyword arguments are redis.conf's, with underscores for hyphens."""
+
+    def __init__(self, client_options=None, **config):
+        super().__init__()
+        self.config = {"port": self.port, "bind": "127.0.0.1", "save": "", "appendonly": "no"} | config
+        options = {"password": config.get("requirepass"), "socket_timeout": 10} | (client_options or {})
+        self.client = redis.Redis("127.0.0.1", self.port, protocol=2, retry=Retry(NoBackoff(), 1), **options)
+
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}"
+
+    def command(self):
+        words = ((f"--{name.replace('_', '-')}", str(value)) for name, value in self.config.items())
+        return [redis_under_test(), *(word for pair in words for word in pair)]
+
+    def is_ready(self):
+        with suppress(redis.RedisError):
+            return self.client.ping()
+
+
+class Instance(Server):
+    """`gofish serve`. Keyword arguments are its settings; without `redis_url` it runs a private Redis."""
+
+    def __init__(self, program=GOFISH, **settings):
+        super().__init__()
+        self.program = program
+        defaults = {"port": self.port, "workers": 1, "data_dir": self.dir / "data", "signup_rate_limit": 0}
+        self.settings = defaults | settings
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.api = Api(over_http(self.port))
+
+    def command(self):
+        return [*self.program, "serve"]
+
+    def env(self):
+        return environment(**self.settings) | {"TMPDIR": str(self.dir)}
+
+    def is_ready(self):
+        with suppress(OSError):
+            return self.api.call("GET", "/healthz").status == 200
+
+    def workers(self):
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if _is_worker(child)]
+
+    def metric(self, name):
+        lines = self.api.call("GET", "/metrics").text.splitlines()
+        return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(name))
+
+
+def _is_worker(child):
+    with suppress(psutil.Error):
+        return "serve" in child.cmdline()
