@@ -1,0 +1,1 @@
+"""Checking a finished game's record, with no server."""

@@ -1,0 +1,44 @@
+"""A record's events, read in order."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gofish.engine.events import Event
+from gofish.table.events import Entry, TableEvent
+from gofish.verify.flaw import Flaw, check_equal
+from gofish.views.record import RecordEvent, record_event
+
+
+class Log:
+    def __init__(self, events: Sequence[RecordEvent]) -> None:
+        self._events = events
+        self._place = 0
+
+    @property
+    def next(self) -> RecordEvent:
+        if self._place == len(self._events):
+            raise Flaw(".events", "ends before the game does.")
+        return self._events[self._place]
+
+    def expect(self, *events: Event | TableEvent) -> None:
+        """Step over these events, which must be the next ones."""
+        for event in events:
+            found = self.next
+            expected = replace(record_event(Entry(self._place + 1, 0, event)), at=found.at)
+            check_equal(self._path, found, expected, "the replay")
+            if self._place and found.at < self._events[self._place - 1].at:
+                raise Flaw(f"{self._path}.at", "is earlier than the event before it.")
+            self._place += 1
+
+    def expect_end(self) -> None:
+        if self._place < len(self._events):
+            raise Flaw(self._path, "comes after the game's end.")
+
+    def impossible(self, reason: str) -> Flaw:
+        """Why the next event cannot have happened."""
+        return Flaw(self._path, f"({self.next.type[:40]}) cannot have happened: {reason}")
+
+    @property
+    def _path(self) -> str:
+        return f".events[{self._place}]"
