@@ -1,0 +1,23 @@
+"""Lines from standard input."""
+
+import io
+import sys
+
+_LONGEST_LINE = 1000
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        # Unbuffered, because Python aborts at exit if a thread is still waiting inside a buffered read.
+        buffer = getattr(sys.stdin, "buffer", io.BytesIO())
+        self._input = getattr(buffer, "raw", buffer)
+        self._encoding = getattr(sys.stdin, "encoding", "utf-8")
+        self.is_live: bool = self._input.isatty()
+
+    def read_line(self) -> str | None:
+        """The next line, or `None` at the end of input."""
+        try:
+            line: bytes = self._input.readline(_LONGEST_LINE)
+        except OSError:
+            return None
+        return line.decode(self._encoding, "replace").lstrip("\ufeff").strip() if line else None

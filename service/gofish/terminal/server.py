@@ -1,0 +1,140 @@
+"""Calls to the service, repeated until they are answered."""
+
+import json
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import urlencode, urlsplit
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+
+Json = dict[str, Any]
+
+PATIENCE_SECONDS = 90  # longer than a rate limit's minute
+_ANSWER_SECONDS = 15
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class CannotPlay(Exception):
+    """Ends the command, with a sentence that says what to do."""
+
+
+class Refused(CannotPlay):
+    """The service said no, and nothing has changed."""
+
+    def __init__(self, problem: Json) -> None:
+        super().__init__(problem["detail"])
+        self.code: str = problem["code"]
+        self.fields: list[str] = [fault["pointer"] for fault in problem.get("errors", ())]
+
+
+class _TryAgain(Exception):
+    def __init__(self, reason: str, seconds: int = 0) -> None:
+        super().__init__(reason)
+        self.seconds = seconds
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        """Following one would take the token to another host."""
+
+
+class Server:
+    def __init__(self, url: str, warn: Callable[[str], None], patience: float = PATIENCE_SECONDS) -> None:
+        self.url = _base_url(url)
+        self.token: str | None = None
+        self._warn = warn
+        self._patience = patience
+        self._has_answered = False
+        is_local = urlsplit(self.url).hostname in _LOOPBACK
+        self._opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
+
+    def check(self) -> None:
+        """Raise `CannotPlay` unless a Go Fish server is there."""
+        with suppress(Refused):
+            self.get("/players/me")
+
+    def get(self, path: str, **query: Any) -> Json:
+        return self._call(path, query, None, {})
+
+    def post(self, path: str, body: Json, **query: Any) -> Json:
+        headers = {"Content-Type": "application/json"}
+        if path.startswith("/games"):
+            headers["Idempotency-Key"] = str(uuid.uuid4())
+        return self._call(path, query, json.dumps(body).encode(), headers)
+
+    def _call(self, path: str, query: Json, body: bytes | None, headers: dict[str, str]) -> Json:
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
+        request = Request(f"{self.url}/v1{path}?{urlencode(query)}".removesuffix("?"), body, headers)
+        give_up, pause = None, 0.25
+        while True:
+            try:
+                return self._send(request, _ANSWER_SECONDS + query.get("wait", 0))
+            except _TryAgain as failure:
+                if give_up is None:
+                    give_up = time.monotonic() + self._patience
+                    self._warn(f"{self.url} is not answering ({failure}). Trying again...")
+                if time.monotonic() >= give_up:
+                    raise CannotPlay(f"{self.url} is still not answering ({failure}). Try again later.") from None
+                time.sleep(min(max(pause, failure.seconds), self._patience))
+                pause = min(2 * pause, 4)
+
+    def _send(self, request: Request, timeout: float) -> Json:
+        try:
+            try:
+                response = self._opener.open(request, timeout=timeout)
+            except HTTPError as error:
+                response = error
+            with response:
+                answer = _json_object(response.read())
+        except (OSError, HTTPException) as error:
+            cause = getattr(error, "reason", error)
+            reason = str(getattr(cause, "strerror", None) or cause).strip()
+            if self._has_answered:
+                raise _TryAgain(reason) from None
+            raise CannotPlay(
+                f"No server answers at {self.url} ({reason}).\n"
+                "Start one in another terminal with `gofish serve`, or name one with --url."
+            ) from None
+        self._has_answered = True
+        if response.status >= 500 or response.status == 429:
+            seconds = response.headers.get("Retry-After", "")
+            raise _TryAgain(answer.get("title", f"HTTP {response.status}"), int(seconds) if seconds.isdecimal() else 0)
+        if response.status < 300 and answer.keys() & {"id", "games", "why"}:
+            return answer
+        if answer.keys() >= {"code", "detail"} and answer["code"] != "not_found":
+            raise Refused(answer)
+        if location := response.headers.get("Location"):
+            raise CannotPlay(f"{self.url} redirects to {location}. If you trust that server, name it with --url.")
+        raise CannotPlay(f"{self.url} does not answer as a Go Fish server (HTTP {response.status}). Check --url.")
+
+
+def is_token(text: str) -> bool:
+    """Whether this can be sent as a bearer token at all."""
+    return bool(text) and text.isascii() and text.isprintable()
+
+
+def _base_url(text: str) -> str:
+    """One spelling for each server, since tokens are kept under it."""
+    text = text.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"http://{text}")
+        host = (parts.hostname or "").encode("idna")
+        is_valid = parts.scheme in ("http", "https") and host and parts.port != 0 and parts.username is None
+    except ValueError:
+        is_valid = False
+    if not is_valid or not parts.path.isascii():
+        raise CannotPlay(f"--url must be an address such as http://localhost:8000, not {text!r}.")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/v1')}"
+
+
+def _json_object(raw: bytes) -> Json:
+    try:
+        document = json.loads(raw)
+    except ValueError:
+        return {}
+    return document if isinstance(document, dict) else {}
