@@ -1,0 +1,43 @@
+// Who is playing in this browser, and calls made in their name.
+
+import { language } from "../language.js";
+import { recall, remember } from "../storage.js";
+import { request } from "./request.js";
+
+let listener = () => {};
+
+/** `{id, name, token}`, or null before signing up and after the token has died. */
+export const currentPlayer = () => (recall("player")?.token ? recall("player") : null);
+
+/** The name of a player whose token has died. */
+export const formerName = () => recall("player")?.name;
+
+export function watchPlayer(onChange) {
+  listener = onChange;
+  addEventListener("storage", ({ key }) => key === "gofish.player" && onChange());
+}
+
+export async function signUp(name, signUpKey, signal) {
+  remember("player", await request("POST", "/v1/players", { body: { name }, token: signUpKey, signal }));
+}
+
+export const announcePlayer = () => listener();
+
+export async function rename(name, signal) {
+  const renamed = await call("PATCH", "/v1/players/me", { body: { name }, signal });
+  remember("player", { ...currentPlayer(), ...renamed });
+}
+
+export async function call(method, path, { query, ...options } = {}) {
+  const player = currentPlayer();
+  try {
+    return await request(method, path, { ...options, query: { ...query, lang: language }, token: player?.token });
+  } catch (error) {
+    // Another tab may have signed up again in the meantime.
+    if (error.status === 401 && currentPlayer()?.token === player?.token) {
+      remember("player", { name: player?.name });
+      announcePlayer();
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,12 @@
+// Deadlines are in the server's time, and this device's clock may be wrong. Every answer's `Date` corrects it.
+
+const RESOLUTION_MS = 1000;
+let offset = 0;
+
+export function noteServerTime(dateHeader) {
+  const measured = Date.parse(dateHeader) + RESOLUTION_MS / 2 - Date.now();
+  // The header has whole seconds: following every small difference would make the clock stutter.
+  if (Math.abs(measured - offset) > 1.5 * RESOLUTION_MS) offset = measured;
+}
+
+export const secondsUntil = (time) => Math.max(0, (Date.parse(time) - Date.now() - offset) / 1000);

@@ -1,0 +1,106 @@
+// What a player can do at a table, and the little state that doing it needs.
+
+import { act, joining, readHint, setGivePolicy } from "../api/games.js";
+import { announce } from "../parts/announcements.js";
+import { clearNotice, showProblem } from "../parts/notices.js";
+import { goToGame, LOBBY } from "../routes.js";
+
+export class Controls {
+  /** The rank picked for an ask. */
+  rank = null;
+  hint = null;
+  /** True while a call is under way. No second one starts until it has its answer. */
+  busy = false;
+  /** A give policy that is chosen but not yet confirmed. */
+  policy = null;
+  #feed;
+  #signal;
+  #onChange;
+
+  constructor(feed, onChange, signal) {
+    this.#feed = feed;
+    this.#onChange = onChange;
+    this.#signal = signal;
+  }
+
+  pick(rank) {
+    this.rank = rank;
+    this.#onChange();
+  }
+
+  /** Forgets the pick and the hint, which an event has put out of date. */
+  reset() {
+    this.rank = this.hint = null;
+  }
+
+  /** An action that is right only for the table as the player saw it, at `version`. */
+  move(version, action, body) {
+    return this.#alone(() => this.#act(action, { ...body, if_version: version }));
+  }
+
+  join() {
+    return this.#alone(() => this.#act("join", this.#feed.game.you ? {} : joining()));
+  }
+
+  leave() {
+    return this.#alone(async () => {
+      await this.#act("leave", {});
+      if (!this.#feed.game.you) location.hash = LOBBY;
+    });
+  }
+
+  rematch() {
+    return this.#alone(async () => goToGame((await act(this.#feed.game.id, "rematch", {}, { signal: this.#signal })).id));
+  }
+
+  askForHint() {
+    return this.#alone(async () => {
+      const { id, version } = this.#feed.game;
+      const hint = await readHint(id, this.#signal);
+      if (this.#feed.game.version !== version) return;
+      this.hint = hint;
+      this.rank = hint.action === "ask" ? hint.body.rank : null;
+      announce(hint.why);
+    });
+  }
+
+  /** Arrow keys run through a <select> faster than the server answers, so choices are sent in turn. */
+  async chooseGivePolicy(policy) {
+    const isSending = this.policy !== null;
+    this.policy = policy;
+    if (isSending) return;
+    await this.#reported(async () => {
+      for (let sent; sent !== this.policy; ) {
+        sent = this.policy;
+        const { id, version: after } = this.#feed.game;
+        this.#feed.accept(await setGivePolicy(id, sent, { after, signal: this.#signal }), after);
+      }
+    });
+    this.policy = null;
+    this.#onChange();
+  }
+
+  async #act(action, body) {
+    const { id, version: after } = this.#feed.game;
+    try {
+      this.#feed.accept(await act(id, action, body, { after, signal: this.#signal }), after);
+    } catch (error) {
+      if (error.status === 409) await this.#feed.refresh();
+      throw error;
+    }
+  }
+
+  async #alone(work) {
+    if (this.busy) return;
+    this.busy = true;
+    clearNotice();
+    this.#onChange();
+    await this.#reported(work);
+    this.busy = false;
+    this.#onChange();
+  }
+
+  #reported(work) {
+    return work().catch((error) => this.#signal.aborted || showProblem(error));
+  }
+}

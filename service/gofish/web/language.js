@@ -1,0 +1,52 @@
+// The page's words, from one catalogue a language. Events and hints come worded by the server.
+
+import { request } from "./api/request.js";
+import { recall, remember } from "./storage.js";
+
+export let languages = [];
+export let language = "en";
+let catalogue = {};
+
+export async function loadLanguage() {
+  languages = await request("GET", "/web/languages.json");
+  const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.toLowerCase().split("-")[0])];
+  await use(wanted.find((code) => languages.includes(code)) ?? "en");
+}
+
+export async function switchLanguage(code) {
+  await use(code);
+  remember("language", code);
+}
+
+async function use(code) {
+  catalogue = await request("GET", `/web/languages/${code}.json`);
+  language = document.documentElement.lang = code;
+}
+
+export const knows = (key) => key in catalogue;
+
+/** The sentence under `key`, filled in. An entry with plural forms is chosen by `values.count`. */
+export function t(key, values = {}) {
+  const entry = catalogue[key] ?? key;
+  const template = entry.other ? (entry[new Intl.PluralRules(language).select(values.count)] ?? entry.other) : entry;
+  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+/** A rank's forms, as values for `t`: each as it is (`plural`) and with a capital (`Plural`). */
+export function rankForms(rank) {
+  const forms = Object.entries(catalogue[`rank.${rank}`]);
+  const capitals = forms.map(([name, word]) => [capitalised(name, "en"), capitalised(word, language)]);
+  return Object.fromEntries([...forms, ...capitals]);
+}
+
+export const listed = (words) => new Intl.ListFormat(language).format(words);
+
+export function duration(seconds) {
+  const units = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 });
+  const [unit, size] = units.find(([, each]) => seconds % each === 0);
+  return new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
+}
+
+export const ownName = (code) => capitalised(new Intl.DisplayNames(code, { type: "language" }).of(code), code);
+
+const capitalised = (word, code) => word[0].toLocaleUpperCase(code) + word.slice(1);

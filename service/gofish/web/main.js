@@ -1,0 +1,43 @@
+// Shows the screen that the address names, and shows it afresh when the player or the language changes.
+
+import { watchOutages } from "./api/outages.js";
+import { currentPlayer, watchPlayer } from "./api/player.js";
+import { ignoreRepeatedPresses } from "./dom/presses.js";
+import { loadLanguage, t } from "./language.js";
+import { drawMasthead } from "./parts/masthead.js";
+import { clearNotice, showOutage } from "./parts/notices.js";
+import { currentRoute } from "./routes.js";
+import { showGame } from "./screens/game.js";
+import { showLobby } from "./screens/lobby.js";
+import { showNewTable } from "./screens/new-table.js";
+import { showWelcome } from "./screens/welcome.js";
+
+const SCREENS = { lobby: showLobby, newTable: showNewTable, game: showGame };
+const main = document.querySelector("#screen");
+let visit = new AbortController();
+
+function show() {
+  visit.abort();
+  visit = new AbortController();
+  clearNotice();
+  document.title = t("title");
+  drawMasthead(show);
+  const root = document.createElement("div");
+  main.replaceChildren(root);
+  const route = currentRoute();
+  const showScreen = currentPlayer() ? SCREENS[route.screen] : showWelcome;
+  showScreen(root, route, visit.signal);
+}
+
+function arrive() {
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+  show();
+}
+
+await loadLanguage();
+ignoreRepeatedPresses();
+watchOutages(showOutage);
+watchPlayer(arrive);
+addEventListener("hashchange", arrive);
+show();

@@ -1,0 +1,41 @@
+// Labelled form controls.
+
+import { h } from "../dom/elements.js";
+import { t } from "../language.js";
+import { clearNotice, showProblem } from "./notices.js";
+
+export const LEVELS = ["easy", "medium", "hard"];
+
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+
+export const nameField = (value) =>
+  field(t("name"), h("input", { name: "name", value, required: true, autocomplete: "nickname", dir: "auto" }));
+
+/** A <select> of `values`, each worded by `wording`. */
+export function choice(label, attributes, values, chosen, wording = String) {
+  const options = values.map((value) => h("option", { value, selected: value === chosen }, wording(value)));
+  return field(label, h("select", attributes, options));
+}
+
+export function tick(name, checked, label, explanation) {
+  const words = h("span", {}, h("strong", {}, label), h("small", {}, explanation));
+  return h("label.tick", {}, h("input", { type: "checkbox", name, checked }), words);
+}
+
+/** A submit handler that runs `work(values, button)` once at a time, and shows a refusal. */
+export function submitting(work, signal) {
+  let isBusy = false;
+  return async (event) => {
+    event.preventDefault();
+    if (isBusy) return;
+    isBusy = true;
+    clearNotice();
+    try {
+      await work(Object.fromEntries(new FormData(event.target)), event.submitter);
+    } catch (error) {
+      if (!signal.aborted) showProblem(error);
+    } finally {
+      isBusy = false;
+    }
+  };
+}

@@ -1,0 +1,18 @@
+// The bar above every screen.
+
+import { currentPlayer } from "../api/player.js";
+import { h, icon } from "../dom/elements.js";
+import { redraw } from "../dom/redraw.js";
+import { language, languages, ownName, switchLanguage, t } from "../language.js";
+import { currentRoute, LOBBY } from "../routes.js";
+
+export function drawMasthead(onLanguage) {
+  const onchange = ({ target }) => switchLanguage(target.value).then(onLanguage);
+  const option = (code) => h("option", { value: code, lang: code, selected: code === language }, ownName(code));
+  redraw(
+    document.querySelector("#masthead"),
+    h("a.brand", { href: LOBBY }, icon("fish"), t("title")),
+    currentPlayer() && currentRoute().screen !== "lobby" && h("a", { href: LOBBY }, t("lobby")),
+    h("select", { "aria-label": t("language"), onchange }, languages.map(option)),
+  );
+}

@@ -1,0 +1,21 @@
+// Who sits in a seat: their picture, and what they are.
+
+import { h, icon } from "../dom/elements.js";
+import { knows, t } from "../language.js";
+
+export function avatar({ seat, name, bot, stand_in }) {
+  const picture = bot || stand_in ? icon("fish") : [...name][0];
+  return h("span.avatar", { "data-colour": seat, "aria-hidden": "true" }, picture);
+}
+
+export const levelName = (level) => (knows(`level.${level}`) ? t(`level.${level}`) : level);
+
+export function roleOf({ seat, bot, stand_in }, game) {
+  if (bot) return t("role.bot", { level: levelName(bot) });
+  if (stand_in) return t("role.standIn");
+  const roles = [seat === game.you?.seat && t("role.you"), game.status === "waiting" && seat === game.host && t("role.host")];
+  return roles.filter(Boolean).join(", ");
+}
+
+export const nameplate = (seat, game) =>
+  h("span.nameplate", {}, avatar(seat), h("span.who", {}, h("bdi.name", {}, seat.name), h("small", {}, roleOf(seat, game))));

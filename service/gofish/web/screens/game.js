@@ -1,0 +1,94 @@
+// One game. The feed brings Games, the playback paces their events, and the views draw what it has reached.
+
+import { Feed } from "../api/feed.js";
+import { h, icon } from "../dom/elements.js";
+import { redraw } from "../dom/redraw.js";
+import { Controls } from "../game/controls.js";
+import { Playback } from "../game/playback.js";
+import { t } from "../language.js";
+import { announce } from "../parts/announcements.js";
+import { explain } from "../parts/notices.js";
+import { LOBBY } from "../routes.js";
+import { runClock } from "../table/clock.js";
+import { felt } from "../table/felt.js";
+import { animate, landAll } from "../table/flights.js";
+import { keepingFocus } from "../table/keyboard.js";
+import { prompt, question } from "../table/prompt.js";
+import { sidebar } from "../table/sidebar.js";
+import { waitingRoom } from "../table/waiting-room.js";
+
+export async function showGame(root, { gameId }, signal) {
+  let announcedVersion = null;
+  let isClosed = false;
+
+  const playback = new Playback({ onEvent, onRest });
+  const feed = new Feed(gameId, { onHistory: (game) => playback.begin(game), onNews: (game) => playback.add(game), signal });
+  const controls = new Controls(feed, draw, signal);
+
+  function onEvent(event, ms) {
+    if (signal.aborted) return;
+    controls.reset();
+    announce(event.text);
+    if (ms) animate(root, event, ms, draw);
+  }
+
+  function onRest() {
+    landAll();
+    draw();
+    const { game } = playback;
+    if (signal.aborted || announcedVersion === game.version) return;
+    announcedVersion = game.version;
+    if (isMyMove(game)) announce(question(game));
+  }
+
+  function draw() {
+    if (signal.aborted || isClosed) return;
+    const { game, event, log } = playback;
+    // Moves are offered only once the table has caught up, so that they fit what the player sees.
+    const can = !event && isMyMove(game) ? game.you.can : null;
+    const scene = { game, event, log, can, controls, skip: () => playback.skip(), draw };
+    document.title = isMyMove(feed.game) ? `${t("yourTurn")} · ${t("title")}` : t("title");
+    keepingFocus(root, () => redraw(root, view(scene)));
+  }
+
+  function onkeydown({ key }) {
+    if (key !== "Escape" || document.querySelector("dialog")) return;
+    if (playback.event) playback.skip();
+    else if (controls.rank) controls.pick(null);
+  }
+
+  addEventListener("keydown", onkeydown, { signal });
+  signal.addEventListener("abort", () => playback.skip());
+  runClock(root, signal);
+  try {
+    await feed.follow();
+  } catch (error) {
+    if (signal.aborted) return;
+    isClosed = true;
+    redraw(root, deadEnd(explain(error)));
+  }
+}
+
+const isMyMove = ({ turn, you }) => Boolean(turn && turn.seat === you?.seat);
+
+function view(scene) {
+  const { game, event } = scene;
+  if (game.status === "cancelled") return deadEnd(t("cancelled"));
+  if (game.status === "waiting") return waitingRoom(scene);
+  return h(
+    "div.table",
+    { "data-version": event ? null : game.version },
+    h("h1.unseen", {}, t("table")),
+    h("div.play", {}, felt(scene), prompt(scene)),
+    sidebar(scene),
+  );
+}
+
+const deadEnd = (sentence) =>
+  h(
+    "section.panel.dead-end",
+    {},
+    icon("fish"),
+    h("h1", { role: "alert" }, sentence),
+    h("a.button.primary", { href: LOBBY }, t("toLobby")),
+  );

@@ -1,0 +1,46 @@
+// The time left for a move.
+
+import { secondsUntil } from "../api/server-time.js";
+import { h, svg } from "../dom/elements.js";
+import { redraw } from "../dom/redraw.js";
+import { duration, t } from "../language.js";
+import { announce } from "../parts/announcements.js";
+
+const TICK_MS = 250;
+const WARNING_SECONDS = 10;
+
+export function clock({ turn: { deadline }, turn_seconds: allowed }, isMine) {
+  const data = { "data-deadline": deadline, "data-allowed": allowed, "data-mine": isMine };
+  return h("div.clock", { role: "timer", "aria-label": t("clock"), ...data }, face(deadline, allowed));
+}
+
+/** Keeps whichever clock is under `root` ticking, without drawing the table again. */
+export function runClock(root, signal) {
+  let warnedOf = null;
+  const timer = setInterval(() => {
+    const element = root.querySelector(".clock");
+    if (!element) return;
+    const { deadline, allowed, mine } = element.dataset;
+    redraw(element, face(deadline, allowed));
+    const left = Math.ceil(secondsUntil(deadline));
+    if (mine === undefined || warnedOf === deadline || left > WARNING_SECONDS || !left) return;
+    warnedOf = deadline;
+    announce(t("clock.warning", { time: duration(left) }));
+  }, TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
+function face(deadline, allowed) {
+  const left = Math.min(secondsUntil(deadline), allowed);
+  const ring = svg("circle", { cx: 12, cy: 12, r: 9, pathLength: 1, "stroke-dasharray": `${left / allowed} 1` });
+  return [
+    svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, ring),
+    h("span", { "data-urgent": left <= WARNING_SECONDS }, digits(Math.ceil(left))),
+  ];
+}
+
+function digits(total) {
+  const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
+  const padded = (number) => String(number).padStart(2, "0");
+  return hours ? `${hours}:${padded(minutes)}:${padded(seconds)}` : `${minutes}:${padded(seconds)}`;
+}

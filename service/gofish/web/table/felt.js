@@ -1,0 +1,44 @@
+// The table itself: seats round the stock, with the viewer at the bottom.
+
+import { h, icon } from "../dom/elements.js";
+import { STOCK } from "../game/steps.js";
+import { t } from "../language.js";
+import { cardBack } from "../parts/card.js";
+import { hand } from "./hand.js";
+import { seatView } from "./seat.js";
+
+// For each number of seats, clockwise from the viewer: play passes to the left.
+const PLACES = {
+  2: ["bottom", "top"],
+  3: ["bottom", "top-left", "top-right"],
+  4: ["bottom", "left", "top", "right"],
+  5: ["bottom", "left", "top-left", "top-right", "right"],
+  6: ["bottom", "left", "top-left", "top", "top-right", "right"],
+};
+
+export function felt(scene) {
+  const { game, event, log } = scene;
+  const count = game.seats.length;
+  const nearest = game.you?.seat ?? 0;
+  const [near, ...others] = PLACES[count].map((place, index) => seatView(game.seats[(nearest + index) % count], place, scene));
+  return h(
+    "div.felt",
+    { "data-seats": count },
+    others,
+    stock(game.stock_count, event),
+    h("p.caption", { "aria-hidden": "true" }, log.at(-1)?.text),
+    near,
+    game.you && hand(scene),
+  );
+}
+
+function stock(count, event) {
+  const layers = Array.from({ length: Math.min(Math.ceil(count / 6), 5) }, cardBack);
+  return h(
+    "div.stock",
+    {},
+    h("div.pile", { "data-pile": STOCK, "aria-hidden": "true" }, layers),
+    h("p", {}, t("stock", { count })),
+    event?.type === "missed" && h("p.splash", { "data-key": event.seq, "aria-hidden": "true" }, icon("fish"), t("say.goFish")),
+  );
+}

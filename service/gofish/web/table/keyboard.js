@@ -1,0 +1,34 @@
+// Playing without a pointer: the focus follows the game, and arrow keys run along a row of buttons.
+
+// Where the next thing to do is, best first.
+const NEXT_STEPS = [
+  ".move[data-hinted]",
+  ".move.primary",
+  '.rank[aria-disabled="false"]',
+  ".prompt .skip",
+  ".prompt",
+  ".waiting h1",
+];
+
+/** Runs `draw`. If that removes the focused control or brings a new step, focuses the next thing to do. */
+export function keepingFocus(root, draw) {
+  const focused = document.activeElement;
+  const wasPlaying = focused.matches("#screen, .prompt, .prompt .hint, .rank");
+  const before = nextStep(root);
+  const picked = root.querySelector('.rank[aria-pressed="true"]');
+  draw();
+  const after = nextStep(root);
+  const isUnpicked = picked?.matches('[aria-pressed="false"][aria-disabled="false"]') && !root.querySelector(".move.primary");
+  if (!focused.isConnected || (wasPlaying && after !== before)) (isUnpicked ? picked : after)?.focus({ preventScroll: true });
+}
+
+const nextStep = (root) => NEXT_STEPS.map((selector) => root.querySelector(selector)).find(Boolean);
+
+export function moveAlong(event) {
+  const buttons = [...event.currentTarget.querySelectorAll("button")];
+  const here = buttons.indexOf(event.target);
+  const there = { ArrowLeft: here - 1, ArrowRight: (here + 1) % buttons.length, Home: 0, End: -1 }[event.key];
+  if (there === undefined || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  buttons.at(there).focus();
+}

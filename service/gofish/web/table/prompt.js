@@ -1,0 +1,91 @@
+// The strip under the table, which says what is wanted and offers the moves in `you.can` and no others.
+
+import { h } from "../dom/elements.js";
+import { rankOf } from "../game/cards.js";
+import { rankForms, t } from "../language.js";
+import { avatar } from "../parts/sitter.js";
+import { clock } from "./clock.js";
+import { moveAlong } from "./keyboard.js";
+import { result } from "./result.js";
+
+export function prompt(scene) {
+  const { game, event, controls } = scene;
+  return h(
+    "section.prompt.panel",
+    { "aria-label": t("prompt"), "aria-busy": String(controls.busy), "data-mine": Boolean(scene.can), tabindex: -1 },
+    game.result && !event ? result(scene) : turn(scene),
+  );
+}
+
+/** What the player whose move it is has to decide. */
+export function question({ turn, seats }, rank) {
+  if (turn.action === "give") return t("prompt.give", { name: seats[turn.asker].name, ...rankForms(turn.rank) });
+  return rank ? t("prompt.target", rankForms(rank)) : t("prompt.rank");
+}
+
+function turn(scene) {
+  const { game, event, can, controls, skip } = scene;
+  const isAway = game.you && game.seats[game.you.seat].stand_in;
+  const buttons = [
+    can && [asks(scene), gives(scene), lays(scene)],
+    can && game.hints && h("button.hint", { onclick: () => controls.askForHint() }, t("hint")),
+    isAway && h("button.primary", { "data-key": "return", onclick: () => controls.join() }, t("takeSeatBack")),
+    event && h("button.skip", { onclick: skip }, t("skip")),
+  ];
+  return [
+    !event && game.turn?.deadline && clock(game, Boolean(can)),
+    h("p.question", { id: "prompt-question" }, isAway ? t("prompt.away") : status(scene)),
+    h("div.moves", { role: "group", "aria-labelledby": "prompt-question", onkeydown: moveAlong }, buttons),
+    controls.hint && h("p.remark.why", {}, controls.hint.why),
+  ];
+}
+
+function status({ game, event, can, controls }) {
+  if (event) return t(game.you ? "prompt.playing" : "prompt.watching");
+  if (can) return question(game, controls.rank);
+  const { name } = game.seats[game.turn.seat];
+  const waiting = t(game.turn.action === "give" ? "prompt.otherGives" : "prompt.otherAsks", { name });
+  return game.you ? waiting : `${t("prompt.watching")} ${waiting}`;
+}
+
+function asks(scene) {
+  const { game, can, controls } = scene;
+  if (!can.ask || !controls.rank) return null;
+  return can.ask.targets.map((target) => {
+    const seat = game.seats[target];
+    const words = can.ask.targets.length > 1 ? seat.name : t("move.ask", seat);
+    return move(scene, "ask", { rank: controls.rank, target }, [avatar(seat), h("bdi.name", {}, words)], t("move.ask", seat));
+  });
+}
+
+function gives(scene) {
+  const { game, can } = scene;
+  if (!can.give) return null;
+  const count = game.you.hand.filter((card) => rankOf(card) === game.turn.rank).length;
+  if (count === 1) return move(scene, "give", { give: can.give.at(-1) }, t("move.give.only"));
+  return can.give.map((give) => move(scene, "give", { give }, t(`move.give.${give}`, { count })));
+}
+
+function lays(scene) {
+  const { can, controls } = scene;
+  const offered = can.lay?.filter(({ rank }) => !controls.rank || rank === controls.rank);
+  return offered?.map(({ rank, counts }) =>
+    counts.map((count) => move(scene, "lay", { rank, count }, t("move.lay", { count, ...rankForms(rank) }))),
+  );
+}
+
+function move({ game, controls }, action, body, content, label) {
+  const { hint } = controls;
+  const isHinted = hint?.action === action && Object.entries(body).every(([name, value]) => (hint.body[name] ?? value) === value);
+  return h(
+    action === "lay" ? "button.move" : "button.move.primary",
+    {
+      "data-key": `${action} ${Object.values(body)}`,
+      "data-action": action,
+      "data-hinted": isHinted,
+      "aria-label": label,
+      onclick: () => controls.move(game.version, action, body),
+    },
+    content,
+  );
+}

@@ -1,0 +1,48 @@
+// Beside the table: the log, the player's settings, the rules and the way out.
+
+import { h } from "../dom/elements.js";
+import { currentPace, PACES, setPace } from "../game/playback.js";
+import { t } from "../language.js";
+import { confirmThen } from "../parts/confirm.js";
+import { choice } from "../parts/fields.js";
+import { houseRules, howToPlay } from "../parts/rules.js";
+
+const LOG_LINES = 200;
+
+export function sidebar(scene) {
+  const { game, log, controls } = scene;
+  const isPlaying = game.status === "playing" && game.you && !game.seats[game.you.seat].stand_in;
+  const leave = () => confirmThen(t("leave.question"), t("leave"), () => controls.leave());
+  return h(
+    "aside.sidebar",
+    {},
+    logView(log),
+    h(
+      "section.panel.stack",
+      { "aria-label": t("settings") },
+      choice(t("pace"), { onchange: ({ target }) => setPace(target.value) }, Object.keys(PACES), currentPace(), (pace) => t(`pace.${pace}`)),
+      isPlaying && givePolicy(scene),
+      h("details", {}, h("summary", {}, t("houseRules")), houseRules(game)),
+      h("details", {}, h("summary", {}, t("how")), howToPlay(), h("p.quiet", {}, t("how.keys"))),
+      isPlaying && h("button", { onclick: leave }, t("leave")),
+    ),
+  );
+}
+
+export function givePolicy({ game, controls }) {
+  if (game.rules.giving !== "choice") return null;
+  const onchange = ({ target }) => controls.chooseGivePolicy(target.value);
+  const chosen = controls.policy ?? game.you.give_policy;
+  return choice(t("policy"), { onchange }, ["all", "one", "decide"], chosen, (policy) => t(`policy.${policy}`));
+}
+
+// Every event has `text`, so one of a type that this page has never heard of is logged like any other.
+function logView(events) {
+  const line = ({ seq, type, seat, text }) => h("li", { "data-key": seq, "data-type": type, "data-colour": seat }, text);
+  return h(
+    "section.panel.log",
+    {},
+    h("h2", { id: "log-title" }, t("log")),
+    h("ol", { reversed: true, tabindex: 0, "aria-labelledby": "log-title" }, events.slice(-LOG_LINES).reverse().map(line)),
+  );
+}
