@@ -1,13 +1,17 @@
 """A record's events, read in order."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
-from gofish.engine.events import Event
+from gofish.engine.events import Event, SeenEvent
 from gofish.table.events import Entry, TableEvent
-from gofish.verify.flaw import Flaw, check_equal
+from gofish.verify.flaw import Flaw, check_equal, quoted
+from gofish.views.events import type_of
 from gofish.views.record import RecordEvent, record_event
+
+_TYPES = {type_of(kind) for kind in get_args(SeenEvent | TableEvent)}
 
 
 class Log:
@@ -37,7 +41,11 @@ class Log:
 
     def impossible(self, reason: str) -> Flaw:
         """Why the next event cannot have happened."""
-        return Flaw(self._path, f"({self.next.type[:40]}) cannot have happened: {reason}")
+        if self.next.type not in _TYPES:
+            return Flaw(
+                f"{self._path}.type", f"is {quoted(self.next.type)}, which is no event that this release knows."
+            )
+        return Flaw(self._path, f"({self.next.type}) cannot have happened: {reason}")
 
     @property
     def _path(self) -> str:

@@ -72,7 +72,7 @@ def _check_format(document: Any) -> None:
             raise Flaw(".format", f"is {quoted(number)}, but this release reads {RECORD_FORMAT}. Upgrade gofish.")
         case {"format": number}:
             if number != RECORD_FORMAT:
-                raise Flaw(".format", f"must be {RECORD_FORMAT}.")
+                raise Flaw(".format", f"must be the number {RECORD_FORMAT}.")
         case {"code": str(), "detail": str(detail)}:
             raise _no_record(f"it is the service's refusal, {quoted(detail)}")
         case {"status": _, "you": _}:
