@@ -7,6 +7,8 @@ from typing import Any
 
 import click
 
+from gofish.engine.rules import MAX_SEATS
+
 DEFAULT_URL = "http://localhost:8000"
 INTERRUPTED = 130
 
@@ -24,7 +26,9 @@ INTERRUPTED = 130
 @click.option(
     "--bots", multiple=True, metavar="LEVELS", help="Bots to play, such as hard or easy,medium.  [default: medium]"
 )
-@click.option("--friends", type=click.IntRange(0, 5), metavar="N", help="Keep seats for this many other people.")
+@click.option(
+    "--friends", type=click.IntRange(0, MAX_SEATS - 1), metavar="N", help="Keep seats for this many other people."
+)
 @click.option(
     "--rule", "rules", multiple=True, metavar="NAME=VALUE", help="A house rule, such as book_size=2. May be repeated."
 )
@@ -75,7 +79,7 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
         raise click.exceptions.Exit(INTERRUPTED) from None
     finally:
         if sitting and sitting.can_resume:
-            screen.say(f"Your seat is kept. Return with: {_join_command(sitting.game['id'], url, name)}")
+            screen.command("Your seat is kept. Return with", _join_command(sitting.game["id"], url, name))
         screen.end_prompt()
 
 
@@ -84,6 +88,8 @@ def _game_options(
 ) -> dict[str, Any]:
     """The server checks the values, so its newer rules and bots need no newer client."""
     levels = " ".join(bots).replace(",", " ").split() or ([] if friends else ["medium"])
+    if 1 + len(levels) + (friends or 0) > MAX_SEATS:
+        raise click.UsageError(f"A table has {MAX_SEATS} seats, so --bots and --friends may add up to {MAX_SEATS - 1}.")
     settings = [rule.partition("=") for rule in rules]
     return {
         "bots": levels,

@@ -37,11 +37,15 @@ class Screen:
     def say(self, text: str = "", style: str = "") -> None:
         self._print(Text(harmless(text), style))
 
+    def command(self, purpose: str, command: str) -> None:
+        """A line to be copied, so it is never broken."""
+        self._print(Text.assemble(f"{purpose}: ", (harmless(command), "bold")), is_whole=True)
+
     def warn(self, text: str) -> None:
         self.say(text, "yellow")
 
     def prompt(self, text: str = "> ") -> None:
-        self._print(Text(harmless(text), "bold"), end="")
+        self._print(Text(harmless(text), "bold"), end="", is_whole=True)
         self._is_at_prompt = True
 
     def answered(self, line: str) -> None:
@@ -95,19 +99,20 @@ class Screen:
             self.warn(f"You have {_duration(min(max(round(seconds), 0), game['turn_seconds']))}.")
 
     def _cards(self, cards: list[str]) -> Text:
-        ranks = (Text(" ").join(map(self._card, held)) for _, held in groupby(cards, key=lambda card: card[:-1]))
-        return Text("   ").join(ranks) if cards else Text("empty")
+        ranks = groupby(cards, key=lambda card: card[:-1])
+        return Text("  ").join(Text(" ").join(map(self._card, held)) for _, held in ranks) or Text("empty")
 
     def _card(self, card: str) -> Text:
         rank, suit = card[:-1], card[-1]
         face = harmless(rank + (_SUITS.get(suit, suit) if self._console.encoding.startswith("utf") else suit))
         if not self._console.color_system:
             return Text(face)
-        return Text.assemble((f" {face} ", f"{'red3' if suit in 'DH' else 'grey0'} on grey100"))
+        return Text.assemble((face, f"bold {'red3' if suit in 'DH' else 'grey0'} on grey100"))
 
-    def _print(self, what: Text | Table, end: str = "\n") -> None:
+    def _print(self, what: Text | Table, end: str = "\n", is_whole: bool = False) -> None:
         self.end_prompt()
-        self._console.print(what, end=end, soft_wrap=isinstance(what, Text))
+        is_whole = is_whole or (isinstance(what, Text) and not self._console.is_terminal)
+        self._console.print(what, end=end, soft_wrap=is_whole)
 
 
 def _player(seat: Json, game: Json) -> Text:

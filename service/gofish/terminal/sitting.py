@@ -56,9 +56,9 @@ class Sitting:
         self._screen.say(f"Game {game['id']}, as {me}. Type ? for a hint, help for more, or quit.", "bold")
         self._screen.say(f"Rules: {rules}", "dim")
         if game["status"] == "waiting":
-            self._screen.say(f"Others can join with: {self._invitation(game['id'])}")
+            self._screen.command("Others can join with", self._invitation(game["id"]))
         self._screen.say()
-        self._show(game)
+        self._show(game, is_new=True)
 
     def _step(self) -> None:
         if self._has_nothing_to_decide():
@@ -131,12 +131,13 @@ class Sitting:
         words = (hint["action"], target, body.get("rank"), body.get("count"), body.get("give"))
         self._screen.say(f"Hint: {' '.join(str(word) for word in words if word)}. {hint['why']}", "magenta")
 
-    def _show(self, game: Json) -> None:
+    def _show(self, game: Json, is_new: bool = False) -> None:
+        is_newly_dealt = game["turn"] and (is_new or self.game["status"] == "waiting")
         self.game = game
         self._screen.events(game["events"])
         if not game["you"] or self._wants_to_stop or self._has_nothing_to_decide():
             return
-        if game["result"] or game["you"]["can"]["ask"]:
+        if is_newly_dealt or game["result"] or game["you"]["can"]["ask"]:
             self._screen.table(game)
         self._say_what_is_next()
 
