@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from gofish.app import create_app, create_backend
 from gofish.settings import Settings
 from gofish.store.address import parse_address
 from tests.support.client import Api, in_process
+from tests.support.cluster import Cluster
 from tests.support.processes import Instance, RedisServer
 
 settings.register_profile(
@@ -15,26 +17,31 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def new_redis():
+    """With TEST_CLUSTER set, the same tests run on a Redis Cluster."""
+    return Cluster() if os.environ.get("TEST_CLUSTER") else RedisServer()
+
+
 @pytest.fixture(scope="session")
-def _redis_server():
-    with RedisServer() as server:
+def redis_server():
+    with new_redis() as server:
         yield server
 
 
 @pytest.fixture
-def store(_redis_server):
+def store(redis_server):
     """A client of the empty Redis behind the in-process service."""
-    _redis_server.client.flushall()
-    return _redis_server.client
+    redis_server.client.flushall()
+    return redis_server.client
 
 
 @pytest.fixture
-def service(store, _redis_server):
+def service(store, redis_server):
     """Makes an in-process service with these settings. Nothing sweeps its clocks unless the test does."""
     backends = []
 
     def make(**changes):
-        backend = create_backend(replace(Settings(redis_url=parse_address(_redis_server.url)), **changes))
+        backend = create_backend(replace(Settings(redis_url=parse_address(redis_server.url)), **changes))
         backends.append(backend)
         send = in_process(create_app(backend))
         send.backend = backend
@@ -74,5 +81,5 @@ def cy(api):
 @pytest.fixture(scope="session")
 def instances():
     """Two `gofish serve` processes on one Redis, shared by the tests that do them no harm."""
-    with RedisServer() as redis, Instance(redis_url=redis.url) as one, Instance(redis_url=redis.url) as two:
+    with new_redis() as redis, Instance(redis_url=redis.url) as one, Instance(redis_url=redis.url) as two:
         yield one, two

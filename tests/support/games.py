@@ -39,7 +39,7 @@ def move_once(game, players, dice):
 
 
 def play_out(game, *players, seed=0):
-    dice = Random(seed)
+    dice, game = Random(seed), players[0].read(game)
     while game["status"] == "playing":
         game = move_once(game, players, dice)
     return players[0].read(game)

@@ -47,6 +47,7 @@ class Worker(GeventWorker):
             gevent.sleep(0.1)
         self.alive = False
         for connection in list(self._idle):
-            with suppress(OSError):
-                connection.shutdown(socket.SHUT_RD)
+            # Through a copy, so that the greenlet which is reading meets an ordinary end of input.
+            with suppress(OSError), connection.dup() as copy:
+                copy.shutdown(socket.SHUT_RD)
         self.app.wind_down()  # type: ignore[attr-defined]

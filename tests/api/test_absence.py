@@ -1,0 +1,110 @@
+"""Stand-ins and clocks."""
+
+from datetime import datetime, timedelta
+from random import Random
+
+from gofish.actions.sweep import sweep
+from tests.support.clocks import make_overdue, time_out
+from tests.support.games import dealt, move_once, play_out, seated, types
+
+NO_HITS = dealt("2C 3C 4C / 5C 6C 7C", stock="KS QS KD QD KH QH JS 10S JD 10D")
+
+
+def between(earlier, later):
+    return datetime.fromisoformat(later) - datetime.fromisoformat(earlier)
+
+
+def test_a_stand_in_plays_at_once_and_gives_the_seat_back(ada, bo):
+    game = seated(ada, bo, **NO_HITS)
+    left = ada.post(game, "leave").ok
+    assert (types(left), left["host"], left["seats"][0]["stand_in"]) == ("left asked missed drew", 1, True)
+    assert len(left["you"]["hand"]) == 4
+    assert "take it back" in ada.post(game, "ask", rank="2").json["detail"]
+    assert ada.post(game, "leave").ok["events"] == []
+    back = ada.post(game, "join").ok
+    assert (types(back), back["host"], back["seats"][0]["stand_in"]) == ("joined", 0, False)
+
+
+def test_a_stand_in_answers_an_awaited_give(ada, bo):
+    game = seated(ada, bo, **dealt("2C 3C 8C / 8D 8H KS"))
+    bo.set_policy(game, "decide")
+    ada.post(game, "ask", rank="8")
+    assert [event.get("count") for event in bo.post(game, "leave").ok["events"]] == [None, 2]
+
+
+def test_a_forfeited_seat_cannot_win_with_any_number_of_books(ada, bo):
+    book_in_the_deal = "8C 8D 8H 8S AC AD AH AS 9C 9D / 2C 3C 4C 5C 6C 7C 10C JC QC KC"
+    game = seated(ada, bo, **dealt(book_in_the_deal, end="stock_or_hand"))
+    ada.post(game, "leave")
+    end = play_out(game, bo)
+    assert len(end["seats"][0]["books"]) > len(end["seats"][1]["books"])
+    assert (end["result"]["winners"], end["result"]["forfeited"]) == ([1], [0])
+
+
+def test_a_game_that_everybody_leaves_is_abandoned(ada, bo):
+    game = seated(ada, bo, **NO_HITS)
+    bo.post(game, "leave")
+    assert ada.post(game, "leave").ok["result"] == {"winners": [], "reason": "abandoned", "forfeited": [0, 1]}
+    assert ada.post(ada.create(bots=["easy"]), "leave").ok["result"]["winners"] == [1]
+
+
+def test_the_clock_restarts_at_a_move_and_at_nothing_else(ada, bo, cy):
+    game = seated(ada, bo, cy, turn_seconds=60, **dealt("2C 3C 4C / 5C 6C 7C / 8C 9C 10C"))
+    cy.post(game, "leave")
+    cy.post(game, "join")
+    assert ada.set_policy(game, "one").ok["turn"] == game["turn"]
+    moved = ada.post(game, "ask", rank="2", target=1).ok
+    assert between(moved["events"][-1]["at"], moved["turn"]["deadline"]) == timedelta(seconds=60)
+
+
+def test_a_deadline_makes_one_move_and_the_third_in_a_row_costs_the_seat(ada, bo, backend):
+    game = seated(ada, bo, turn_seconds=60, **NO_HITS)
+    assert sweep(backend) == 0
+    happened = []
+    for _ in range(3):
+        time_out(backend, game)
+        happened.append(bo.read(game, after=game["version"]))
+        game = bo.post(game, "ask", rank="5").ok
+    assert [types(each) for each in happened] == ["timed_out asked missed drew"] * 2 + [
+        "timed_out left asked missed drew"
+    ]
+    assert happened[2]["events"][1]["reason"] == "timed_out"
+
+
+def test_a_move_of_ones_own_clears_the_count(ada, bo, backend):
+    game = seated(ada, bo, turn_seconds=60, **NO_HITS)
+    for is_away in (True, True, False, True, True):
+        if is_away:
+            time_out(backend, game)
+        else:
+            ada.post(game, "ask", rank="2")
+        game = bo.post(game, "ask", rank="5").ok
+    assert not game["seats"][0]["stand_in"]
+
+
+def test_the_last_person_timing_out_abandons_the_game(ada, backend):
+    game = ada.create(bots=["easy"], turn_seconds=60, **NO_HITS)
+    for _ in range(3):
+        time_out(backend, game)
+    assert types(ada.read(game, after=0)).endswith("timed_out left finished")
+
+
+def test_a_move_that_beats_the_sweep_stands(ada, bo, backend):
+    game = seated(ada, bo, turn_seconds=60, **NO_HITS)
+    make_overdue(backend, game)
+    moved = move_once(game, [ada, bo], Random(0))
+    assert sweep(backend) == 0
+    assert ada.read(game)["version"] == moved["version"]
+
+
+def test_a_public_game_that_waits_an_hour_is_cancelled_and_kept_for_a_day(ada, backend, store):
+    ada.create(visibility="unlisted")
+    game = ada.create(visibility="public")
+    (key,) = store.keys("*:deadlines")
+    ((_, due),) = store.zrange(key, 0, -1, withscores=True)
+    assert due == round(datetime.fromisoformat(game["created_at"]).timestamp() * 1000) + 3_600_000
+    time_out(backend, game)
+    game = ada.read(game, after=1)
+    assert (game["status"], types(game)) == ("cancelled", "cancelled")
+    assert between(game["events"][0]["at"], game["expires_at"]) == timedelta(days=1)
+    assert not store.keys("*:deadlines") + store.keys("*:open")

@@ -1,0 +1,118 @@
+"""What every answer carries, and the routes that need no token."""
+
+import json
+import re
+from typing import get_args
+
+import pytest
+import yaml
+
+from gofish.api.openapi.document import as_yaml
+from gofish.api.problems import KINDS
+from gofish.api.routes import games
+from gofish.refusal import Code
+from gofish.store.address import parse_address
+from tests.support.contract import SPEC_FILE, check_shape, spec
+from tests.support.processes import free_port
+
+ORIGIN = {"Origin": "https://app.example"}
+PREFLIGHT = ORIGIN | {"Access-Control-Request-Method": "POST"}
+
+
+def test_the_spec_file_is_not_stale():
+    assert SPEC_FILE.read_text(encoding="utf-8") == as_yaml(), "run `make openapi`"
+
+
+def test_the_spec_is_served_in_both_forms(api):
+    assert api.call("GET", "/openapi.json").json == yaml.safe_load(api.call("GET", "/openapi.yaml").text) == spec()
+
+
+def test_every_operation_has_a_summary_an_id_an_example_and_its_refusals():
+    for page in (page for methods in spec()["paths"].values() for page in methods.values()):
+        assert page["summary"] and page["operationId"]
+        assert max(map(int, page["responses"])) >= 400
+        for part in (page.get("requestBody", {}), *page["responses"].values()):
+            assert all({"example", "examples"} & media.keys() for media in part.get("content", {}).values())
+
+
+def test_the_specs_examples_fit_their_schemas():
+    for name, example in spec()["components"]["examples"].items():
+        check_shape("Problem" if name in KINDS else name, example["value"])
+
+
+def test_the_reference_needs_no_other_host_and_explains_every_code(api):
+    page = api.call("GET", "/docs").text
+    assert api.call("GET", "/docs/").text == page
+    assert {api.call("GET", link).status for link in re.findall('(?:src|href)="([^"]+)"', page)} == {200}
+    assert all(f'id="{code}"' in page for code in get_args(Code))
+
+
+@pytest.mark.parametrize(
+    "path", ["/v1", "/v1//games", "/v2/games", "/web/../app.py", "/web/%00", "/docs/..", "/docs/%00"]
+)
+def test_an_unknown_path_is_a_problem_too(api, path):
+    reply = api.call("GET", path)
+    assert (reply.code, reply.headers["Content-Type"]) == ("not_found", "application/problem+json")
+
+
+def test_a_wrong_method_is_told_the_right_ones(api):
+    assert api.call("PUT", "/v1/players/me").headers["Allow"] == "DELETE, GET, HEAD, OPTIONS, PATCH"
+
+
+def test_every_answer_can_be_read_from_any_origin(api, ada):
+    for reply in (api.call("GET", "/nowhere"), api.call("GET", "/v1/games"), ada.get(ada.create())):
+        assert reply.headers["Access-Control-Allow-Origin"] == "*"
+        assert {"ETag", "Retry-After", "X-Request-Id"} <= set(
+            reply.headers["Access-Control-Expose-Headers"].split(", ")
+        )
+
+
+def test_a_preflight_needs_no_token(api):
+    reply = api.call("OPTIONS", "/v1/games/any/ask", headers=PREFLIGHT)
+    assert reply.status == 204
+    assert {"Authorization", "Idempotency-Key"} <= set(reply.headers["Access-Control-Allow-Headers"].split(", "))
+
+
+@pytest.mark.parametrize(
+    ("listed", "allowed"), [("https://app.example", "https://app.example"), ("https://b.example", None)]
+)
+def test_only_listed_origins_are_allowed(service, listed, allowed):
+    reply = service(cors_origins=(listed, "https://c.example")).call("GET", "/healthz", headers=ORIGIN)
+    assert (reply.headers.get("Access-Control-Allow-Origin"), reply.headers["Vary"]) == (allowed, "Origin")
+
+
+def test_without_redis_the_process_lives_but_is_not_ready(service, api, ada):
+    assert api.call("GET", "/readyz").status == 200
+    away = service(redis_url=parse_address(f"redis://127.0.0.1:{free_port()}"))
+    assert away.call("GET", "/healthz").status == 200
+    for reply in (away.call("GET", "/readyz"), away.call("POST", "/v1/players", {"name": "A"})):
+        assert (reply.code, reply.headers["Retry-After"]) == ("unavailable", "1")
+    stream = away.call("GET", "/v1/games/any/stream", headers={"Authorization": f"Bearer {ada.token}"})
+    assert (stream.status, stream.text) == (200, ": unavailable\nretry: 1000\n\n")
+
+
+def test_a_bug_is_logged_under_the_requests_id_and_shows_nothing(ada, monkeypatch, caplog):
+    game = ada.create()
+    monkeypatch.setattr(games, "show_game", lambda *_: {}["a secret"])
+    reply = ada.get(game)
+    assert (reply.code, "secret" in reply.text) == ("internal_error", False)
+    assert [record.request_id for record in caplog.records] == [reply.headers["X-Request-Id"]]
+
+
+def test_each_request_logs_one_json_line(ada, capfd):
+    game = ada.create()
+    capfd.readouterr()
+    reply = ada.post(game, "start")
+    line = json.loads(capfd.readouterr().err)
+    assert line.pop("time") and line.pop("ms") >= 0
+    assert line == {
+        "level": "info",
+        "request_id": reply.headers["X-Request-Id"],
+        "method": "POST",
+        "route": "/v1/games/{id}/start",
+        "status": 409,
+        "address": "127.0.0.1",
+        "player_id": ada.id,
+        "game_id": game["id"],
+        "code": "too_few_players",
+    }

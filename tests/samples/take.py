@@ -1,0 +1,91 @@
+"""Write a sample of the current stored format: python -m tests.samples.take > tests/samples/format-N.json
+
+A released sample is never written again. It is what that release left in somebody's Redis.
+"""
+
+import json
+from base64 import b64encode
+from random import Random
+
+from gofish.app import create_app, create_backend
+from gofish.settings import Settings
+from gofish.store.address import parse_address
+from tests.support.client import Api, in_process
+from tests.support.clocks import time_out
+from tests.support.games import dealt, move_once, play_out, seated
+from tests.support.processes import RedisServer
+
+
+def populate(api, backend):
+    """Every kind of key, state, event and receipt."""
+    ada, bo = api.sign_up("Ada"), api.sign_up("Çağla")
+    keyed = []
+
+    def call(player, path, body):
+        keyed.append({"token": player.token, "path": path, "body": body, "key": f"key-{len(keyed)}"})
+        return player.call("POST", path, body, keyed[-1]["key"]).ok
+
+    def post(player, game, action, **body):
+        return call(player, f"/v1/games/{game['id']}/{action}", body)
+
+    rules = {"early_books": True, "steal_on_miss": True, "end": "all_books"}
+    finished = call(ada, "/v1/games", {"max_seats": 4, "rules": rules, "visibility": "public"})
+    post(bo, finished, "join", give_policy="one")
+    post(ada, finished, "bots", level="hard")
+    post(ada, finished, "start")
+    time_out(backend, finished)
+    play_out(finished, ada, bo)
+    rematch = post(bo, finished, "rematch")
+
+    awaited = seated(ada, bo, **dealt("2C 2D 8C 9C / 3C 8D 8H KS", early_books=True))
+    bo.set_policy(awaited, "decide")
+    post(ada, awaited, "lay", rank="2", count=2)
+    post(ada, awaited, "ask", rank="8", target=1)
+    post(bo, awaited, "give", give="one")
+    post(ada, awaited, "ask", rank="8")
+
+    running = seated(ada, bo, bots=["hard"], visibility="public", turn_seconds=0, rules={"lucky_draw": True})
+    for _ in range(6):
+        move_once(running, [ada, bo], Random(0))
+    post(bo, running, "leave")
+
+    waiting = seated(ada, bo, max_seats=3, visibility="public")
+    post(ada, waiting, "remove", target=bo.id)
+    cancelled = ada.post(ada.create(), "leave").ok
+
+    games = {"finished": finished, "rematch": rematch, "awaited": awaited, "running": running}
+    games |= {"waiting": waiting, "cancelled": cancelled}
+    return {
+        "tokens": {"ada": ada.token, "bo": bo.token},
+        "unused_token": bo.call("POST", "/v1/players/me/token").ok["token"],
+        "ticket": ada.post(finished, "ticket").ok["ticket"],
+        "player": ada.call("GET", "/v1/players/me").ok,
+        "games": {name: ada.read(game, after=0) for name, game in games.items()},
+        "record": ada.get(finished, "record").ok,
+        "keyed_calls": keyed,
+    }
+
+
+def commands_that_restore(store):
+    def text(*values):
+        return [b64encode(value).decode() for value in values]
+
+    for key in sorted(store.scan_iter()):
+        match store.type(key):
+            case b"string":
+                yield ["SET", key.decode(), *text(store.get(key))]
+            case b"list":
+                yield ["RPUSH", key.decode(), *text(*store.lrange(key, 0, -1))]
+            case b"hash":
+                yield ["HSET", key.decode(), *text(*sum(store.hgetall(key).items(), ()))]
+            case b"zset":
+                pairs = [(b"%d" % score, member) for member, score in store.zrange(key, 0, -1, withscores=True)]
+                yield ["ZADD", key.decode(), *text(*sum(pairs, ()))]
+
+
+if __name__ == "__main__":
+    with RedisServer() as redis:
+        backend = create_backend(Settings(redis_url=parse_address(redis.url), signup_rate_limit=0))
+        sample = populate(Api(in_process(create_app(backend))), backend)
+        sample["redis"] = list(commands_that_restore(redis.client))
+        print("{\n" + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sample.items()) + "\n}")

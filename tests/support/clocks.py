@@ -1,0 +1,20 @@
+"""Letting time pass in an in-process service, without waiting for it."""
+
+from gofish.actions.commit import commit
+from gofish.actions.sweep import sweep
+from gofish.table.draft import Draft
+
+
+def make_overdue(backend, game):
+    def backdate(snapshot):
+        draft = Draft(snapshot.table, snapshot.now)
+        assert draft.table.deadline, "the game has no deadline"
+        draft.update(deadline=snapshot.now - 1)
+        return draft
+
+    commit(backend, backend.link.one, game["id"], backdate)
+
+
+def time_out(backend, game):
+    make_overdue(backend, game)
+    assert sweep(backend) == 1
