@@ -10,11 +10,12 @@ run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 test: .venv/test.installed  ## All that needs only Python
 	$(PYTEST) -n 2 --dist loadfile
 
-test-tools: .venv/test.installed  ## The docs' commands, packaging and Compose; needs curl, jq, git, openssl, docker-compose
+test-tools: .venv/test.installed  ## The docs' commands, packaging and Compose; needs curl, jq, git, openssl, redis-cli, docker-compose
 	$(PYTEST) tests/tools
 
 test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx and openssl
 	$(PYTEST) tests/faults
+	TEST_CLUSTER=1 $(PYTEST) tests/api tests/actions $(addprefix tests/e2e/test_,races.py streams.py waiting.py)
 
 test-stores: .venv/test.installed  ## The store's tests on another server: REDIS=/path/to/valkey-server
 	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/actions tests/api
@@ -32,7 +33,7 @@ lint: .venv/dev.installed
 	$(BIN)/lint-imports
 
 bench: .venv/test.installed  ## What a request costs, against a bare Flask route
-	$(BIN)/python -m benchmarks.requests
+	$(BIN)/python -m benchmarks.cost
 
 bench-streams: .venv/test.installed  ## 10,000 open streams on one worker
 	$(BIN)/python -m benchmarks.streams

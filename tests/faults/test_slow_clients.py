@@ -1,0 +1,57 @@
+"""Clients that take for ever. Each test waits out a real time-out."""
+
+import select
+import socket
+from http.client import HTTPResponse
+
+import pytest
+
+from tests.support.processes import Instance
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def instance(redis):
+    with Instance(redis_url=redis.url) as instance:
+        yield instance
+        assert "Traceback" not in instance.log
+
+
+def drip(connection):
+    """Send a byte at a time, too often for any socket to time out, until the server has had enough."""
+    for _ in range(100):
+        if select.select([connection], [], [], 0.3)[0]:
+            return
+        connection.send(b"x")
+    pytest.fail("the server is still listening")
+
+
+def test_a_body_that_drips_in_is_refused(instance):
+    with socket.create_connection(("127.0.0.1", instance.port)) as connection:
+        connection.sendall(b"POST /v1/players HTTP/1.1\r\nHost: x\r\nContent-Length: 9000\r\n\r\n")
+        drip(connection)
+        response = HTTPResponse(connection)
+        response.begin()
+        assert (response.status, b"did not arrive" in response.read()) == (400, True)
+
+
+def test_a_head_that_drips_in_is_cut_off(instance):
+    with socket.create_connection(("127.0.0.1", instance.port)) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: ")
+        drip(connection)
+
+
+def test_a_reader_that_stalls_is_dropped_while_a_quiet_stream_gets_heartbeats(instance):
+    ada = instance.api.sign_up()
+    busy, quiet = ada.create(max_seats=3), ada.create()
+    with ada.stream(quiet) as stream, socket.socket() as stalled:
+        stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
+        stalled.connect(("127.0.0.1", instance.port))
+        stalled.sendall(f"GET /v1/games/{busy['id']}/stream HTTP/1.1\r\nHost: x\r\n".encode())
+        stalled.sendall(f"Authorization: Bearer {ada.token}\r\n\r\n".encode())
+        eventually(lambda: instance.metric("gofish_open_waiters") == 2)
+        for _ in range(300):
+            assert ada.post(busy, "bots").status == ada.post(busy, "remove", target=1).status == 200
+        eventually(lambda: instance.metric("gofish_open_waiters") == 1)
+        assert next(stream)["version"] == 1
+        assert stream.next_block() == {"": "still here"}
