@@ -1,0 +1,49 @@
+"""Fuzz the request reader with atheris: whatever the bytes, it gives data or a refusal that can be sent."""
+
+import sys
+import tempfile
+from itertools import product
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["gofish", "urllib"]):
+    from gofish.api.answers import encode
+    from gofish.api.input.documents import read_body, read_query
+    from gofish.api.input.transport import accepted_language
+    from gofish.api.problems import problem_of
+    from gofish.api.routes import RESOURCES
+    from gofish.refusal import Refusal
+
+OPERATIONS = [operation for resource in RESOURCES for operation, _ in resource.operations]
+BODIES = {type(each.body): (read_body, each.body) for each in OPERATIONS}
+QUERIES = {type(each.query): (lambda raw: read_query(raw.decode("latin-1")), each.query) for each in OPERATIONS}
+READERS = [*BODIES.values(), *QUERIES.values()]
+SEEDS = [
+    *(encode(operation.example) for operation in OPERATIONS if operation.example),
+    b'{"max_seats":3,"hints":true,"rules":{"hand_size":5,"end":"stock"},"practice":{"seed":"\\u00e7","deck":["8H"]}}',
+    '{"rank": "kız", "target": "p4w8c2hd6r0t", "if_version": 1e0}'.encode("utf-16"),
+    b"rank=8&target=1&name=%C3%87",
+    b"after=1&wait=0.5&until=turn&lang=tr-TR",
+    b"scope=open&limit=5&cursor=0000000000000a7k3m9x2q4vbn",
+]
+
+
+def read(data):
+    """The first byte chooses the route."""
+    (parse, schema), raw = READERS[sum(data[:1]) % len(READERS)], data[1:]
+    accepted_language({"HTTP_ACCEPT_LANGUAGE": raw[:24].decode("latin-1")})
+    try:
+        meaning = schema.read(parse(raw))
+    except Refusal as refusal:
+        encode(problem_of(refusal))
+    else:
+        encode({name: value for name, value in meaning.items() if name != "lang"})
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, (route, seed) in enumerate(product(range(len(READERS)), SEEDS)):
+            (Path(corpus) / str(number)).write_bytes(bytes([route]) + seed)
+        atheris.Setup([*sys.argv, "-seed=1", "-max_len=2048", corpus], read)
+        atheris.Fuzz()

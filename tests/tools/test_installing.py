@@ -1,0 +1,104 @@
+"""Each way to get a server, from what is committed."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.processes import ROOT, Instance, RedisServer, environment
+
+
+def run(*command, **options):
+    return subprocess.check_output([str(word) for word in command], text=True, **options)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    run("git", "clone", "--quiet", ROOT, tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+@pytest.fixture
+def programs(tmp_path):
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    return tmp_path / "venv/bin"
+
+
+def check_that_it_serves(instance):
+    assert instance.api.sign_up().call("POST", "/v1/games", {"bots": ["hard"]}, lang="tr").ok["status"] == "playing"
+    for path in ("/", "/docs", "/docs/reference.js"):
+        assert instance.api.call("GET", path).status == 200
+    assert instance.api.call("GET", "/openapi.yaml").text == (ROOT / "openapi.yaml").read_text()
+
+
+def test_make_run_needs_no_installed_redis(clone, tmp_path):
+    bare = tmp_path / "bin"
+    bare.mkdir()
+    for program in ("make", "rm", "touch"):
+        (bare / program).symlink_to(shutil.which(program))
+
+    class MakeRun(Instance):
+        def command(self):
+            return [bare / "make", "-C", clone, "run", f"PYTHON={sys.executable}"]
+
+        def env(self):
+            return super().env() | {"PATH": str(bare), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+
+    with MakeRun() as instance:
+        check_that_it_serves(instance)
+        assert "Fetching Redis" in instance.log
+
+
+@pytest.mark.parametrize("source", ["directory", "wheel", "git"])
+def test_pip_gives_a_command_that_works_from_any_directory(clone, programs, tmp_path, source):
+    wanted = f"gofish[local] @ git+file://{clone}" if source == "git" else ".[local]"
+    if source == "wheel":
+        run(programs / "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, clone)
+        wanted = f"{next(tmp_path.glob('*.whl'))}[local]"
+    run(programs / "pip", "install", "--quiet", wanted, cwd=clone)
+    shutil.rmtree(clone)
+    with Instance(program=[programs / "gofish"]) as instance:
+        check_that_it_serves(instance)
+
+
+@pytest.fixture
+def compose():
+    return json.loads(run("docker-compose", "config", "--format", "json", cwd=ROOT, env=environment()))["services"]
+
+
+def test_compose_publishes_only_nginx_and_gives_redis_a_volume(compose):
+    assert [name for name, service in compose.items() if "ports" in service] == ["nginx"]
+    assert [volume["type"] for volume in compose["redis"]["volumes"]] == ["volume"]
+    assert set(re.findall(r"server (\w+):8000", (ROOT / "service/nginx.conf").read_text())) < compose.keys()
+
+
+def test_the_images_steps_work_outside_docker(clone, programs, compose, tmp_path):
+    steps = re.findall(r"^([A-Z]+) (.*)", (clone / "service/Dockerfile").read_text(), re.MULTILINE)
+    workdir, env = tmp_path / "src", environment() | {"PATH": f"{programs}:{os.environ['PATH']}"}
+    for instruction, words in steps:
+        if instruction == "COPY":
+            *sources, target = words.split()
+            (workdir / target).mkdir(parents=True, exist_ok=True)
+            for source in sources:
+                run("cp", "-r", f"{clone / source}{'/.' if (clone / source).is_dir() else ''}", workdir / target)
+        elif instruction == "RUN":
+            run("sh", "-c", words, cwd=workdir, env=env)
+
+    last = dict(steps)
+    (program, _), probe = json.loads(last["CMD"]), json.loads(last["HEALTHCHECK"].partition("CMD ")[2])
+    flags = compose["redis"]["command"][1:]
+    settings = {name.removeprefix("GOFISH_").lower(): value for name, value in compose["api1"]["environment"].items()}
+    with (
+        RedisServer(**{name[2:]: value for name, value in zip(flags[::2], flags[1::2], strict=True)}) as redis,
+        Instance([programs / program], **settings | {"redis_url": redis.url}) as instance,
+    ):
+        check_that_it_serves(instance)
+        run(*probe, env=env | {"GOFISH_PORT": str(instance.port)})
+        redis.kill()
+        with pytest.raises(subprocess.CalledProcessError):
+            run(*probe, env=env | {"GOFISH_PORT": str(instance.port)}, stderr=subprocess.DEVNULL)
+    assert not last["USER"].startswith(("0", "root"))
