@@ -15,20 +15,22 @@ LATEST = 13  # the last thing heard of this seat and rank
 SINCE_EMPTY = 26  # ...certainly had none
 SINCE_GAVE = 39  # ...had none, or gave one away
 SINCE_PASSED = 52  # ...had none, gave one away, or let a sure ask for the rank go by
-UNASKED = 65  # as SINCE_GAVE, but fading whenever the seat asks for something else
+UNASKED = 65  # as SINCE_GAVE, but fading whenever the seat guesses at something else
 CARD = 16  # those rows count in sixteenths of a card
 
 # The rest of a page: how often the seat has...
 GAVE_SEVERAL = 78
 KEPT_BACK = 79  # been caught keeping a card back
-POUNCED = 80  # made a sure ask at the first chance
+POUNCED = 80  # shown a rank in order to make a sure ask
 LURKED = 81  # been caught letting a sure ask go by
 PRESSED = 82  # asked again of a seat that gave it a single card
-JUST_DREW = 83  # 1 from a hidden draw until the seat's next ask or book
-PAGE = 84
+GUESSED_NEW = 83  # guessed with a rank that it had not shown
+GUESSED_SHOWN = 84  # guessed with one that it had
+JUST_DREW = 85  # 1 from a hidden draw until the seat's next ask or book
+PAGE = 86
 
 # The values of LATEST.
-NOTHING, ASKED, HAD_NONE, GAVE_ONE, GAVE_ALL = range(5)
+NOTHING, ASKED, HAD_NONE, GAVE_ONE, GAVE_ALL, ROBBED = range(6)
 
 _FULL = 255
 _ONE_MORE, _FADED = -1, -2
@@ -46,13 +48,17 @@ def note_deal(notes: bytearray, count: int) -> None:
 
 def note_ask(notes: bytearray, seat: int, target: int, rank: int) -> None:
     page, theirs = page_of(seat), page_of(target) + rank
-    if not notes[page + rank + SHOWN]:
-        if notes[theirs + SHOWN] and notes[page + rank + SINCE_PASSED]:
-            _tally(notes, page + POUNCED)
+    is_new = not notes[page + rank + SHOWN]
+    if is_new:
         _reveal(notes, page, rank)
         _show(notes, page, rank, 1)
-    elif notes[theirs + LATEST] == GAVE_ONE and not notes[theirs + SHOWN] and not notes[theirs + SINCE_GAVE]:
-        _tally(notes, page + PRESSED)
+    if notes[theirs + SHOWN]:
+        if is_new:
+            _tally(notes, page + POUNCED)
+    else:
+        presses = not is_new and notes[theirs + LATEST] == GAVE_ONE and not notes[theirs + SINCE_GAVE]
+        _tally(notes, page + (PRESSED if presses else GUESSED_NEW if is_new else GUESSED_SHOWN))
+        recount(notes, page + UNASKED, page + GAVE_SEVERAL, _FADED)
     notes[page + rank + LATEST] = ASKED
     notes[page + JUST_DREW] = 0
 
@@ -63,7 +69,6 @@ def note_miss(notes: bytearray, seat: int, target: int, rank: int) -> None:
     for other in range(RANK_COUNT):
         if notes[other] and not notes[page + other + SHOWN]:
             notes[page + other + SINCE_PASSED] = 0
-    recount(notes, page + UNASKED, page + GAVE_SEVERAL, _FADED)
 
 
 def note_gift(notes: bytearray, seat: int, target: int, rank: int, count: int) -> None:
@@ -98,7 +103,7 @@ def note_theft(notes: bytearray, seat: int, target: int) -> None:
     for rank in range(RANK_COUNT):
         if notes[page + rank + SHOWN]:
             _show(notes, page, rank, -1)
-            # No longer certain, but far likelier than any other hidden card.
+            notes[page + rank + LATEST] = ROBBED
             for row in (SINCE_EMPTY, SINCE_GAVE, SINCE_PASSED, UNASKED):
                 notes[page + rank + row] = _FULL
     note_draw(notes, seat)
@@ -111,7 +116,7 @@ def note_book(notes: bytearray, seat: int, rank: int, count: int) -> None:
         recount(notes, page + SINCE_EMPTY, page + GAVE_SEVERAL, CARD)
         hidden -= 1
     for _ in range(hidden):
-        recount(notes, page + SINCE_EMPTY, page + GAVE_SEVERAL, notes[page + rank + SINCE_EMPTY])
+        _reveal(notes, page, rank)
     _show(notes, page, rank, -count)
     notes[page + rank + LATEST] = NOTHING
     notes[page + rank + SINCE_GAVE] = notes[page + rank + SINCE_PASSED] = notes[page + rank + UNASKED] = 0

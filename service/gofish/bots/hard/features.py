@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gofish.bots.hard.habits import keeps_back, lurks, presses
 from gofish.bots.hard.odds import Odds, chance_of_a_hit, hidden_count
 from gofish.bots.hard.position import Position, cards_for_a_book
-from gofish.bots.notes import CARD, SHOWN, SINCE_EMPTY, SINCE_GAVE, SINCE_PASSED, UNASKED, page_of
+from gofish.bots.notes import CARD, RANK_COUNT, SHOWN, SINCE_EMPTY, SINCE_GAVE, SINCE_PASSED, UNASKED, page_of
 
 
 class GameFeatures(NamedTuple):
@@ -17,6 +17,9 @@ class GameFeatures(NamedTuple):
     last_turn: float  # the stock will be gone before the turn comes round again
     last_card: float
     lead: float
+    prospects: float  # our near-books, less those that rivals have shown
+    open_ranks: float  # ranks that we are known to hold
+    rivals_open_ranks: float
     crowd: float
     hand_size: float
     own_secrets: float
@@ -37,6 +40,7 @@ class RankFeatures(NamedTuple):
     two_short: float
     secret: float  # nobody knows that we hold any
     partly_secret: float  # we hold more than the table knows
+    shown_by_us: float
     shown_by_rivals: float
     one_unseen: float
     two_unseen: float
@@ -73,12 +77,26 @@ def game_features(position: Position) -> GameFeatures:
             lurking += lurks(position, seat)
             pressing += presses(position, seat)
             best_rival = max(best_rival, position.scores[seat])
+    near = cards_for_a_book(position) - 1
+    notes, mine = position.notes, page_of(position.seat) + SHOWN
+    prospects = open_ranks = rivals_open_ranks = 0
+    for rank in range(RANK_COUNT):
+        shown_by_rivals = notes[rank] - notes[mine + rank]
+        if position.held[rank]:
+            prospects += position.held[rank] + shown_by_rivals >= near
+        else:
+            prospects -= shown_by_rivals >= near
+        open_ranks += notes[mine + rank] > 0
+        rivals_open_ranks += shown_by_rivals > 0
     return GameFeatures(
         stock=position.stock / 30,
         end_is_near=seats / (position.stock + seats / 2) / 1.5,
         last_turn=float(position.stock <= seats),
         last_card=float(position.stock <= 1),
         lead=_capped(position.scores[position.seat] - best_rival, 4),
+        prospects=_capped(prospects, 4),
+        open_ranks=open_ranks / 5,
+        rivals_open_ranks=rivals_open_ranks / 5,
         crowd=(seats - 2) / 3,
         hand_size=position.card_counts[position.seat] / 10,
         own_secrets=hidden_count(position, position.seat) / 6,
@@ -109,6 +127,7 @@ def rank_features(position: Position, odds: Odds, rank: int) -> RankFeatures:
         two_short=float(short == 2),
         secret=float(notes[mine + SHOWN] == 0),
         partly_secret=float(0 < notes[mine + SHOWN] < held),
+        shown_by_us=notes[mine + SHOWN] / 3,
         shown_by_rivals=shown_by_rivals / 2,
         one_unseen=float(unseen == 1),
         two_unseen=float(unseen == 2),

@@ -1,7 +1,18 @@
-"""How each rival plays, judged from what it has been caught doing in this game."""
+"""How each rival plays, judged from what it has been seen to do in this game."""
+
+from math import tanh
 
 from gofish.bots.hard.position import Position
-from gofish.bots.notes import GAVE_SEVERAL, KEPT_BACK, LURKED, POUNCED, PRESSED, page_of
+from gofish.bots.notes import (
+    GAVE_SEVERAL,
+    GUESSED_NEW,
+    GUESSED_SHOWN,
+    KEPT_BACK,
+    LURKED,
+    POUNCED,
+    PRESSED,
+    page_of,
+)
 
 
 def keeps_back(position: Position, seat: int) -> float:
@@ -9,15 +20,18 @@ def keeps_back(position: Position, seat: int) -> float:
     if position.must_give_all:
         return 0.0
     kept, gave = position.notes[page_of(seat) + KEPT_BACK], position.notes[page_of(seat) + GAVE_SEVERAL]
-    return (kept + 0.06) / (kept + gave + 0.1)
+    return (kept + 0.03) / (kept + gave + 0.05)
 
 
 def lurks(position: Position, seat: int) -> float:
     """How likely the seat is to let a sure ask go by, so as not to show its own card."""
-    lurked, pounced = position.notes[page_of(seat) + LURKED], position.notes[page_of(seat) + POUNCED]
-    # Whoever is known to give all is probably no schemer.
-    prior = 0.15 if position.must_give_all else 0.03 + 0.3 * keeps_back(position, seat)
-    return (lurked + prior) / (lurked + 0.4 * pounced + 0.7)
+    notes, page = position.notes, page_of(seat)
+    evidence = 2.0 * notes[page + LURKED] - 0.2 * notes[page + POUNCED] - 0.4
+    evidence += 0.12 * notes[page + GUESSED_SHOWN] - 0.18 * notes[page + GUESSED_NEW]
+    if not position.must_give_all:
+        # Whoever is cunning about giving is probably cunning about asking.
+        evidence += 1.5 * (keeps_back(position, seat) - 0.5)
+    return (1.0 + tanh(evidence)) / 2
 
 
 def presses(position: Position, seat: int) -> float:

@@ -42,9 +42,7 @@ class Network:
             rank: _add(for_game, self._of_rank, rank_features(position, odds, rank))
             for rank in {rank for rank, _ in asks}
         }
-        return [
-            self._worth(for_rank[rank], target_features(position, odds, rank, seat)) for rank, seat in asks
-        ]
+        return [self._worth(for_rank[rank], target_features(position, odds, rank, seat)) for rank, seat in asks]
 
     def _worth(self, levels: list[float], target: TargetFeatures) -> float:
         if_hit = if_miss = 0.0

@@ -6,7 +6,9 @@ from gofish.bots.hard.habits import keeps_back, lurks
 from gofish.bots.hard.position import Position
 from gofish.bots.notes import (
     CARD,
+    LATEST,
     RANK_COUNT,
+    ROBBED,
     SHOWN,
     SINCE_EMPTY,
     SINCE_GAVE,
@@ -16,6 +18,7 @@ from gofish.bots.notes import (
 )
 
 _ROUNDS = 3
+_STILL_THERE = 12  # how much likelier a card is for having been shown before a theft
 _DOUBT = 0.002  # the notes round and guess, so they rule nothing out
 
 
@@ -25,22 +28,30 @@ class Odds(NamedTuple):
 
 
 def odds_of(position: Position) -> Odds:
-    """Spread each rank's unseen cards over hands and stock, until each hand has as many as it hides."""
+    """Spread each rank's unseen cards over the places that have room for them."""
     notes, mine = position.notes, page_of(position.seat)
     unseen = [
         4 - position.laid[rank] - position.held[rank] - notes[rank] + notes[mine + SHOWN + rank]
         for rank in range(RANK_COUNT)
     ]
-    seats = range(len(position.card_counts))
-    hidden = [0 if seat == position.seat else hidden_count(position, seat) for seat in seats]
-    shares = [_room(position, seat) if hidden[seat] else [0.0] * RANK_COUNT for seat in seats]
-    in_stock = [position.stock + 1e-9] * RANK_COUNT
-    _fit_ranks(shares, in_stock)
+    # A pile is the stock, a rival's newest hidden card, or its older ones: less is known of the newest.
+    piles, sizes, owners = [[position.stock + 1e-9] * RANK_COUNT], [position.stock], [position.seat]
+    for seat in range(len(position.card_counts)):
+        hidden = 0 if seat == position.seat else hidden_count(position, seat)
+        for newer, size in ((0, min(hidden, 1)), (1, hidden - 1)):
+            if size > 0:
+                piles.append(_room(position, seat, newer, size))
+                sizes.append(size)
+                owners.append(seat)
+    totals = _totals(piles)
     for _ in range(_ROUNDS):
-        for seat in seats:
-            _fit_place(shares[seat], unseen, hidden[seat])
-        _fit_place(in_stock, unseen, position.stock)
-        _fit_ranks(shares, in_stock)
+        _fit_to_sizes(piles, sizes, [unseen[rank] / totals[rank] for rank in range(RANK_COUNT)])
+        totals = _totals(piles)
+    shares = [[0.0] * RANK_COUNT for _ in position.card_counts]
+    for pile in range(1, len(piles)):
+        hand, room = shares[owners[pile]], piles[pile]
+        for rank in range(RANK_COUNT):
+            hand[rank] += room[rank] / totals[rank]
     return Odds(unseen, shares)
 
 
@@ -57,8 +68,8 @@ def hidden_count(position: Position, seat: int) -> int:
     return hidden
 
 
-def _room(position: Position, seat: int) -> list[float]:
-    """For each rank, how many of the seat's hidden cards could be of it, given how the seat plays."""
+def _room(position: Position, seat: int, newer: int, size: int) -> list[float]:
+    """For each rank, how many cards of a pile could be of it. The seat hides `newer` cards besides."""
     notes, page = position.notes, page_of(seat)
     keeping, lurking = keeps_back(position, seat), lurks(position, seat)
     room = [0.0] * RANK_COUNT
@@ -66,32 +77,39 @@ def _room(position: Position, seat: int) -> list[float]:
         cell = page + rank
         if notes[cell + SHOWN] == position.book_size - 1:
             continue  # one more would have gone down as a book
-        new, unpassed = notes[cell + SINCE_GAVE], notes[cell + SINCE_PASSED]
-        cards = unpassed + lurking * (new - unpassed)
-        if new and not notes[cell + SHOWN]:
-            # A seat that hides nothing would probably have asked for the rank by now.
-            cards *= lurking + (1.0 - lurking) * notes[cell + UNASKED] / new
-        room[rank] = (cards + keeping * (notes[cell + SINCE_EMPTY] - new)) / CARD + _DOUBT
+        since_empty = _among(notes[cell + SINCE_EMPTY], newer, size)
+        since_gave = _among(notes[cell + SINCE_GAVE], newer, size)
+        since_passed = _among(notes[cell + SINCE_PASSED], newer, size)
+        cards = since_passed + lurking * (since_gave - since_passed)
+        if newer and since_gave and not notes[cell + SHOWN]:
+            # A seat that hides nothing might well have asked for the rank by now.
+            cards *= 1.0 - 0.7 * (1.0 - lurking) * (1.0 - notes[cell + UNASKED] / notes[cell + SINCE_GAVE])
+        if newer and notes[cell + LATEST] == ROBBED:
+            cards *= _STILL_THERE
+        room[rank] = max(cards + keeping * (since_empty - since_gave), 0.0) + _DOUBT
     return room
 
 
-def _fit_place(shares: list[float], unseen: list[int], cards: int) -> None:
-    """Scale one hand, or the stock, to the number of unseen cards in it."""
-    if not cards:
-        return
-    expected = 1e-9
-    for rank in range(RANK_COUNT):
-        expected += shares[rank] * unseen[rank]
-    for rank in range(RANK_COUNT):
-        shares[rank] *= cards / expected
+def _among(sixteenths: int, newer: int, size: int) -> float:
+    """How many of a hand's newest cards fall in this pile."""
+    cards = sixteenths / CARD - newer
+    return 0.0 if cards < 0 else size if cards > size else cards
 
 
-def _fit_ranks(shares: list[list[float]], in_stock: list[float]) -> None:
-    """Scale each rank so that every card of it is somewhere."""
-    for rank in range(RANK_COUNT):
-        total = in_stock[rank]
-        for hand in shares:
-            total += hand[rank]
-        in_stock[rank] /= total
-        for hand in shares:
-            hand[rank] /= total
+def _totals(piles: list[list[float]]) -> list[float]:
+    totals = [0.0] * RANK_COUNT
+    for pile in piles:
+        for rank in range(RANK_COUNT):
+            totals[rank] += pile[rank]
+    return totals
+
+
+def _fit_to_sizes(piles: list[list[float]], sizes: list[int], cards_per_room: list[float]) -> None:
+    """Scale each pile's room so that its share of the unseen cards comes to its size."""
+    for index, pile in enumerate(piles):
+        expected = 1e-9
+        for rank in range(RANK_COUNT):
+            expected += pile[rank] * cards_per_room[rank]
+        scale = (sizes[index] + 1e-9) / expected
+        for rank in range(RANK_COUNT):
+            pile[rank] *= scale
