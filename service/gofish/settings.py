@@ -14,7 +14,7 @@ from gofish.startup import CannotStart
 from gofish.store.address import Address, parse_address
 
 _PREFIX = "GOFISH_"
-_CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")
+_CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")  # for gofish play
 _MILLIS_A_DAY = 86_400_000
 
 

@@ -36,7 +36,9 @@ class Draft:
         self.update(seats=tuple(seats))
 
     def log(self, *events: Event | TableEvent) -> None:
-        self.entries += [Entry(seq, self.now, event) for seq, event in enumerate(events, self.version + 1)]
+        # A failover may bring a slower clock, but a log's times never go back.
+        at = max(self.now, self.table.changed_at)
+        self.entries += [Entry(seq, at, event) for seq, event in enumerate(events, self.version + 1)]
 
     def sealed(self, keep: Millis) -> Table:
         """The table to store. Only events move its version and times, so a private change shows nowhere."""
@@ -48,4 +50,7 @@ class Draft:
             keep, deadline = min(keep, KEEP_CANCELLED), None
         elif not table.game and table.setup.visibility == "public":
             deadline = self.now + PUBLIC_WAIT
-        return replace(table, version=self.version, expires_at=self.now + keep, deadline=deadline)
+        changed_at = self.entries[-1].at
+        return replace(
+            table, version=self.version, changed_at=changed_at, expires_at=self.now + keep, deadline=deadline
+        )

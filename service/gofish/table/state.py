@@ -65,6 +65,7 @@ class Table(Struct, frozen=True, array_like=True):
     setup: Setup
     created_at: Millis
     tiebreak: int = 0  # microseconds past created_at, which order the games of one millisecond
+    changed_at: Millis = 0  # of the latest event
     expires_at: Millis = 0
     deadline: Millis | None = None  # of the move that is due, or of a public table's wait
     version: int = 0
