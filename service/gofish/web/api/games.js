@@ -24,7 +24,11 @@ export const act = (id, action, body, { after, signal } = {}) =>
 export const joining = () => ({ give_policy: recall("givePolicy") });
 
 export async function setGivePolicy(id, policy, { after, signal }) {
-  const game = await call("PATCH", `/v1/games/${id}/seats/me`, { body: { give_policy: policy }, query: { after }, signal });
+  const game = await call("PATCH", `/v1/games/${id}/seats/me`, {
+    body: { give_policy: policy },
+    query: { after },
+    signal,
+  });
   remember("givePolicy", policy);
   return game;
 }

@@ -24,16 +24,17 @@ export async function request(method, path, { query = {}, body, token, key, sign
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(key && { "Idempotency-Key": key }),
   };
-  const url = address(path, query);
   const init = { method, headers, body: JSON.stringify(body) };
   const call = Symbol(path);
   let faults = 0;
   try {
     for (let tries = 0; ; tries++) {
-      const answer = await tryOnce(url, init, PATIENCE_SECONDS + (query.wait ?? 0), signal);
+      // A retry that waited would look like an outage for as long as it was held.
+      const wait = tries ? undefined : query.wait;
+      const answer = await tryOnce(address(path, { ...query, wait }), init, PATIENCE_SECONDS + (wait ?? 0), signal);
       signal?.throwIfAborted();
       if (answer?.ok) return answer.json;
-      if (answer && !PASSING_STATUSES.includes(answer.status)) {
+      if (answer && !willPass(answer)) {
         if (answer.status < 500 || ++faults === TRIES_AT_A_FAULT) throw new Problem(answer.status, answer.json);
       }
       outageBegan(call);
@@ -51,6 +52,8 @@ export function address(path, query) {
 
 /** Milliseconds to wait, with jitter so that a restarted server does not meet everybody at once. */
 export const backoff = (tries) => Math.min(300 * 2 ** tries, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+
+const willPass = ({ status, json }) => PASSING_STATUSES.includes(status) && json.code !== "unreadable";
 
 async function tryOnce(url, init, seconds, signal) {
   const limits = [AbortSignal.timeout(seconds * 1000), signal].filter(Boolean);

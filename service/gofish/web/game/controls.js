@@ -50,7 +50,9 @@ export class Controls {
   }
 
   rematch() {
-    return this.#alone(async () => goToGame((await act(this.#feed.game.id, "rematch", {}, { signal: this.#signal })).id));
+    return this.#alone(async () =>
+      goToGame((await act(this.#feed.game.id, "rematch", {}, { signal: this.#signal })).id),
+    );
   }
 
   askForHint() {
@@ -70,7 +72,7 @@ export class Controls {
     this.policy = policy;
     if (isSending) return;
     await this.#reported(async () => {
-      for (let sent; sent !== this.policy; ) {
+      for (let sent; sent !== this.policy;) {
         sent = this.policy;
         const { id, version: after } = this.#feed.game;
         this.#feed.accept(await setGivePolicy(id, sent, { after, signal: this.#signal }), after);

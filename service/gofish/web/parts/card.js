@@ -4,7 +4,11 @@ import { h, icon, svg } from "../dom/elements.js";
 import { rankOf, suitOf } from "../game/cards.js";
 import { rankForms, t } from "../language.js";
 
-const sides = (...rows) => rows.flatMap((y) => [[38, y], [62, y]]);
+const sides = (...rows) =>
+  rows.flatMap((y) => [
+    [36, y],
+    [64, y],
+  ]);
 const middle = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
   2: middle(42, 98),
@@ -32,7 +36,13 @@ export function cardFace(card) {
   return h(
     "span.card",
     { "data-key": card, "data-card": card, "data-suit": suit, role: "img", "aria-label": cardName(card) },
-    svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, corner(), corner("rotate(180 50 70)"), centre(rank, suit)),
+    svg(
+      "svg",
+      { viewBox: "0 0 100 140", "aria-hidden": "true" },
+      corner(),
+      corner("rotate(180 50 70)"),
+      centre(rank, suit),
+    ),
   );
 }
 
@@ -40,7 +50,7 @@ export const cardBack = () => h("span.card.back", {}, icon("fish"));
 
 function centre(rank, suit) {
   if (rank === "A") return drawing(`suit-${suit}`, [50, 70], 44);
-  if (rank in PIPS) return PIPS[rank].map((point) => drawing(`suit-${suit}`, point, rank < 7 ? 20 : 16));
+  if (rank in PIPS) return PIPS[rank].map((point) => drawing(`suit-${suit}`, point, rank < 7 ? 20 : 15.5));
   return [
     svg("circle.halo", { cx: 50, cy: 74, r: 29 }),
     drawing("fish", [49, 76], 58),

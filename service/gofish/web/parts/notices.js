@@ -35,6 +35,11 @@ function draw() {
     document.querySelector("#notices"),
     isOut && h("p.notice.outage", { role: "alert" }, t("outage")),
     notice &&
-      h("div.notice.refusal", {}, h("p", { role: "alert" }, notice), h("button", { onclick: clearNotice }, t("dismiss"))),
+      h(
+        "div.notice.refusal",
+        {},
+        h("p", { role: "alert" }, notice),
+        h("button", { onclick: clearNotice }, t("dismiss")),
+      ),
   );
 }

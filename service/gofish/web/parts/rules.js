@@ -6,7 +6,12 @@ import { duration, knows, t } from "../language.js";
 /** The rules that are on or off, with their defaults. */
 export const SWITCHES = { hit_again: true, lucky_draw: false, steal_on_miss: false, early_books: false };
 
-export const howToPlay = () => h("ol.rules", {}, ["ask", "hit", "miss", "book"].map((each) => h("li", {}, t(`how.${each}`))));
+export const howToPlay = () =>
+  h(
+    "ol.rules",
+    {},
+    ["ask", "hit", "miss", "book"].map((each) => h("li", {}, t(`how.${each}`))),
+  );
 
 export function houseRules({ rules, turn_seconds, is_practice }) {
   const switches = Object.keys(SWITCHES).filter((name) => rules[name]);
@@ -14,9 +19,16 @@ export function houseRules({ rules, turn_seconds, is_practice }) {
   const sentences = [
     rules.hand_size && t("rule.hand_size", { count: rules.hand_size }),
     t("rule.book_size", { count: rules.book_size }),
-    ...keys.map((key) => `rule.${key}`).filter(knows).map((key) => t(key)),
+    ...keys
+      .map((key) => `rule.${key}`)
+      .filter(knows)
+      .map((key) => t(key)),
     turn_seconds && t("rule.clock", { time: duration(turn_seconds) }),
     is_practice && t("rule.practice"),
   ];
-  return h("ul.rules", {}, sentences.filter(Boolean).map((sentence) => h("li", {}, sentence)));
+  return h(
+    "ul.rules",
+    {},
+    sentences.filter(Boolean).map((sentence) => h("li", {}, sentence)),
+  );
 }

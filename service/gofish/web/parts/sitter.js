@@ -13,9 +13,17 @@ export const levelName = (level) => (knows(`level.${level}`) ? t(`level.${level}
 export function roleOf({ seat, bot, stand_in }, game) {
   if (bot) return t("role.bot", { level: levelName(bot) });
   if (stand_in) return t("role.standIn");
-  const roles = [seat === game.you?.seat && t("role.you"), game.status === "waiting" && seat === game.host && t("role.host")];
+  const roles = [
+    seat === game.you?.seat && t("role.you"),
+    game.status === "waiting" && seat === game.host && t("role.host"),
+  ];
   return roles.filter(Boolean).join(", ");
 }
 
 export const nameplate = (seat, game) =>
-  h("span.nameplate", {}, avatar(seat), h("span.who", {}, h("bdi.name", {}, seat.name), h("small", {}, roleOf(seat, game))));
+  h(
+    "span.nameplate",
+    {},
+    avatar(seat),
+    h("span.who", {}, h("bdi.name", {}, seat.name), h("small", {}, roleOf(seat, game))),
+  );

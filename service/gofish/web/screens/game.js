@@ -22,7 +22,11 @@ export async function showGame(root, { gameId }, signal) {
   let isClosed = false;
 
   const playback = new Playback({ onEvent, onRest });
-  const feed = new Feed(gameId, { onHistory: (game) => playback.begin(game), onNews: (game) => playback.add(game), signal });
+  const feed = new Feed(gameId, {
+    onHistory: (game) => playback.begin(game),
+    onNews: (game) => playback.add(game),
+    signal,
+  });
   const controls = new Controls(feed, draw, signal);
 
   function onEvent(event, ms) {
@@ -89,6 +93,6 @@ const deadEnd = (sentence) =>
     "section.panel.dead-end",
     {},
     icon("fish"),
-    h("h1", { role: "alert" }, sentence),
+    h("div", { role: "alert" }, h("h1", {}, sentence)),
     h("a.button.primary", { href: LOBBY }, t("toLobby")),
   );

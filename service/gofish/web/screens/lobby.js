@@ -38,7 +38,13 @@ export function showLobby(root, _route, signal) {
   );
   const lists = ["mine", "open", "live"].map((scope) => liveList(scope, signal));
   root.append(
-    h("div.lobby", {}, h("div.greeting", {}, greeting, renaming), h("div.columns", {}, quickGame(signal), friends), h("div.columns", {}, lists)),
+    h(
+      "div.lobby",
+      {},
+      h("div.greeting", {}, greeting, renaming),
+      h("div.columns", {}, quickGame(signal), friends),
+      h("div.columns", {}, lists),
+    ),
   );
 }
 

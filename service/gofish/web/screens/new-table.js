@@ -13,7 +13,16 @@ const PUBLIC_TURN_SECONDS = 120;
 export function showNewTable(root, _route, signal) {
   const onsubmit = submitting(async (values) => goToGame((await createGame(optionsFrom(values), signal)).id), signal);
   const buttons = h("div.row", {}, h("button.primary", {}, t("new.open")));
-  root.append(h("form.narrow", { onsubmit, onchange: keepInStep }, h("h1", {}, t("newTable")), tableFields(), ruleFields(), buttons));
+  root.append(
+    h(
+      "form.narrow",
+      { onsubmit, onchange: keepInStep },
+      h("h1", {}, t("newTable")),
+      tableFields(),
+      ruleFields(),
+      buttons,
+    ),
+  );
 }
 
 const select = (name, values, chosen, wording = (value) => t(`new.${name}.${value}`)) =>

@@ -1,6 +1,6 @@
 // For somebody with no name yet: at the front door, or following a link to a table.
 
-import { act, createGame, joining } from "../api/games.js";
+import { act, createGame, joining, readGame } from "../api/games.js";
 import { announcePlayer, formerName, signUp } from "../api/player.js";
 import { Problem } from "../api/request.js";
 import { h } from "../dom/elements.js";
@@ -25,14 +25,23 @@ export function showWelcome(root, { gameId }, signal) {
       if (error.status !== 401) throw error;
       return askForKey();
     }
-    // Without a seat, the table's own screen offers to watch, or says what is wrong.
-    if (gameId) await act(gameId, "join", joining(), { signal }).catch(() => {});
+    if (gameId) await sitDownIfPossible();
     else if (button?.value === "bot") {
       const game = await createGame({ bots: ["medium"] }, signal);
       history.pushState(null, "", gameAddress(game.id));
     }
     announcePlayer();
   }, signal);
+
+  async function sitDownIfPossible() {
+    try {
+      const { status } = await readGame(gameId, {}, signal);
+      if (status === "waiting") await act(gameId, "join", joining(), { signal });
+    } catch (error) {
+      // The table's own screen will let them watch, or say what is wrong.
+      if (!(error instanceof Problem)) throw error;
+    }
+  }
 
   function askForKey() {
     if (needsKey) throw new Problem(401, { code: "signup_key" });

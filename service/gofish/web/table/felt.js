@@ -19,16 +19,19 @@ const PLACES = {
 export function felt(scene) {
   const { game, event, log } = scene;
   const count = game.seats.length;
+  const isOver = game.result && !event;
   const nearest = game.you?.seat ?? 0;
-  const [near, ...others] = PLACES[count].map((place, index) => seatView(game.seats[(nearest + index) % count], place, scene));
+  const [near, ...others] = PLACES[count].map((place, index) =>
+    seatView(game.seats[(nearest + index) % count], place, scene),
+  );
   return h(
     "div.felt",
     { "data-seats": count },
     others,
     stock(game.stock_count, event),
-    h("p.caption", { "aria-hidden": "true" }, log.at(-1)?.text),
+    !isOver && h("p.caption", { "aria-hidden": "true" }, log.at(-1)?.text),
     near,
-    game.you && hand(scene),
+    !isOver && game.you && hand(scene),
   );
 }
 
@@ -39,6 +42,7 @@ function stock(count, event) {
     {},
     h("div.pile", { "data-pile": STOCK, "aria-hidden": "true" }, layers),
     h("p", {}, t("stock", { count })),
-    event?.type === "missed" && h("p.splash", { "data-key": event.seq, "aria-hidden": "true" }, icon("fish"), t("say.goFish")),
+    event?.type === "missed" &&
+      h("p.splash", { "data-key": event.seq, "aria-hidden": "true" }, icon("fish"), t("say.goFish")),
   );
 }

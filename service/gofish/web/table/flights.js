@@ -34,7 +34,9 @@ function deal(root, ms) {
   const start = spot(root, STOCK).getBoundingClientRect();
   for (const pile of root.querySelectorAll(".hand, .fan")) {
     const cards = pile.querySelectorAll(".card");
-    cards.forEach((card, index) => fly(null, start, card, { duration: ms * 0.3, delay: (ms * 0.6 * index) / cards.length }));
+    cards.forEach((card, index) =>
+      fly(null, start, card, { duration: ms * 0.3, delay: (ms * 0.6 * index) / cards.length }),
+    );
   }
 }
 

@@ -28,7 +28,13 @@ export function hand({ game, can, controls }) {
   const { seat, hand: cards } = game.you;
   return h(
     "div.hand",
-    { role: "group", "aria-label": t("hand"), "data-pile": seat, "data-crowded": cards.length > 11, onkeydown: moveAlong },
+    {
+      role: "group",
+      "aria-label": t("hand"),
+      "data-pile": seat,
+      "data-crowded": cards.length > 11,
+      onkeydown: moveAlong,
+    },
     byRank(cards).map(group),
   );
 }

@@ -6,6 +6,7 @@ const NEXT_STEPS = [
   ".move.primary",
   '.rank[aria-disabled="false"]',
   ".prompt .skip",
+  ".prompt .primary",
   ".prompt",
   ".waiting h1",
 ];
@@ -13,13 +14,16 @@ const NEXT_STEPS = [
 /** Runs `draw`. If that removes the focused control or brings a new step, focuses the next thing to do. */
 export function keepingFocus(root, draw) {
   const focused = document.activeElement;
-  const wasPlaying = focused.matches("#screen, .prompt, .prompt .hint, .rank");
-  const before = nextStep(root);
   const picked = root.querySelector('.rank[aria-pressed="true"]');
+  const before = nextStep(root);
   draw();
-  const after = nextStep(root);
-  const isUnpicked = picked?.matches('[aria-pressed="false"][aria-disabled="false"]') && !root.querySelector(".move.primary");
-  if (!focused.isConnected || (wasPlaying && after !== before)) (isUnpicked ? picked : after)?.focus({ preventScroll: true });
+  const next = nextStep(root);
+  if (!next) return;
+  // Somebody who is looking through their hand, or is busy in the sidebar, is left in peace.
+  const isWaiting = focused.matches("#screen, .prompt, .hint") || (focused.matches(".rank") && next.matches(".move"));
+  if (focused.isConnected && !(isWaiting && next !== before)) return;
+  const backToPick = picked?.isConnected && next.matches(".rank");
+  (backToPick ? picked : next).focus({ preventScroll: true });
 }
 
 const nextStep = (root) => NEXT_STEPS.map((selector) => root.querySelector(selector)).find(Boolean);

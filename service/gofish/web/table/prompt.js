@@ -54,7 +54,13 @@ function asks(scene) {
   return can.ask.targets.map((target) => {
     const seat = game.seats[target];
     const words = can.ask.targets.length > 1 ? seat.name : t("move.ask", seat);
-    return move(scene, "ask", { rank: controls.rank, target }, [avatar(seat), h("bdi.name", {}, words)], t("move.ask", seat));
+    return move(
+      scene,
+      "ask",
+      { rank: controls.rank, target },
+      [avatar(seat), h("bdi.name", {}, words)],
+      t("move.ask", seat),
+    );
   });
 }
 
@@ -76,7 +82,8 @@ function lays(scene) {
 
 function move({ game, controls }, action, body, content, label) {
   const { hint } = controls;
-  const isHinted = hint?.action === action && Object.entries(body).every(([name, value]) => (hint.body[name] ?? value) === value);
+  const isHinted =
+    hint?.action === action && Object.entries(body).every(([name, value]) => (hint.body[name] ?? value) === value);
   return h(
     action === "lay" ? "button.move" : "button.move.primary",
     {

@@ -20,7 +20,12 @@ export function result({ game, controls }) {
   return h(
     "div.result",
     {},
-    winners.includes(game.you?.seat) && h("div.confetti", { "aria-hidden": "true" }, Array.from({ length: 12 }, () => h("i"))),
+    winners.includes(game.you?.seat) &&
+      h(
+        "div.confetti",
+        { "aria-hidden": "true" },
+        Array.from({ length: 12 }, () => h("i")),
+      ),
     h("h2", {}, headline(game)),
     knows(`result.${reason}`) && h("p.quiet", {}, t(`result.${reason}`)),
     h("ol.standings", {}, standings.map(line)),
@@ -28,7 +33,8 @@ export function result({ game, controls }) {
     h(
       "div.moves",
       {},
-      game.you && h("button.primary", { onclick: () => controls.rematch() }, t(game.rematch_id ? "rematch.join" : "rematch")),
+      game.you &&
+        h("button.primary", { onclick: () => controls.rematch() }, t(game.rematch_id ? "rematch.join" : "rematch")),
       h("a.button", { href: LOBBY }, t("toLobby")),
     ),
   );

@@ -28,7 +28,12 @@ export function seatView(seat, place, { game, event, can, controls }) {
     },
     nameplate(seat, game),
     !isMine && h("div.fan", { "data-pile": seat.seat, "aria-hidden": "true" }, backs),
-    h("p.counts", {}, h("span", {}, t("cards", { count: seat.card_count })), h("span", {}, t("books", { count: seat.books.length }))),
+    h(
+      "p.counts",
+      {},
+      h("span", {}, t("cards", { count: seat.card_count })),
+      h("span", {}, t("books", { count: seat.books.length })),
+    ),
     books(seat.books),
     words && h("p.speech", { "data-key": words, "aria-hidden": "true" }, words),
     // A shortcut for the pointer: the prompt has the same ask as a real button.
@@ -38,7 +43,12 @@ export function seatView(seat, place, { game, event, can, controls }) {
 
 function books(laid) {
   const book = ({ rank, cards }) =>
-    h("span.book", { "data-key": cards[0], "data-book": cards[0], "data-suit": suitOf(cards[0]) }, rank, icon(`suit-${suitOf(cards[0])}`));
+    h(
+      "span.book",
+      { "data-key": cards[0], "data-book": cards[0], "data-suit": suitOf(cards[0]) },
+      rank,
+      icon(`suit-${suitOf(cards[0])}`),
+    );
   const label = t("booksLaid", { ranks: listed(laid.map(({ rank }) => rankForms(rank).plural)) });
   return h("div.books", laid.length ? { role: "img", "aria-label": label } : {}, laid.map(book));
 }

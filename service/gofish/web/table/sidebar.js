@@ -20,7 +20,13 @@ export function sidebar(scene) {
     h(
       "section.panel.stack",
       { "aria-label": t("settings") },
-      choice(t("pace"), { onchange: ({ target }) => setPace(target.value) }, Object.keys(PACES), currentPace(), (pace) => t(`pace.${pace}`)),
+      choice(
+        t("pace"),
+        { onchange: ({ target }) => setPace(target.value) },
+        Object.keys(PACES),
+        currentPace(),
+        (pace) => t(`pace.${pace}`),
+      ),
       isPlaying && givePolicy(scene),
       h("details", {}, h("summary", {}, t("houseRules")), houseRules(game)),
       h("details", {}, h("summary", {}, t("how")), howToPlay(), h("p.quiet", {}, t("how.keys"))),
@@ -38,11 +44,16 @@ export function givePolicy({ game, controls }) {
 
 // Every event has `text`, so one of a type that this page has never heard of is logged like any other.
 function logView(events) {
-  const line = ({ seq, type, seat, text }) => h("li", { "data-key": seq, "data-type": type, "data-colour": seat }, text);
+  const line = ({ seq, type, seat, text }) =>
+    h("li", { "data-key": seq, "data-type": type, "data-colour": seat }, text);
   return h(
     "section.panel.log",
     {},
     h("h2", { id: "log-title" }, t("log")),
-    h("ol", { reversed: true, tabindex: 0, "aria-labelledby": "log-title" }, events.slice(-LOG_LINES).reverse().map(line)),
+    h(
+      "div.scroller",
+      { role: "region", tabindex: 0, "aria-labelledby": "log-title" },
+      h("ol", {}, events.slice(-LOG_LINES).map(line)),
+    ),
   );
 }

@@ -12,7 +12,7 @@ import { givePolicy } from "./sidebar.js";
 let copiedLink = null;
 
 export function waitingRoom(scene) {
-  const { game, controls } = scene;
+  const { game, log, controls } = scene;
   const isHost = Boolean(game.you) && game.you.seat === game.host;
   const move = (action, body) => () => controls.move(game.version, action, body);
   const canStart = game.seats.length > 1;
@@ -24,16 +24,22 @@ export function waitingRoom(scene) {
       nameplate(seat, game),
       isHost &&
         seat.seat !== game.host &&
-        h("button", { "aria-label": t("waiting.removeName", seat), onclick: move("remove", { target: seat.seat }) }, t("waiting.remove")),
+        h(
+          "button",
+          { "aria-label": t("waiting.removeName", seat), onclick: move("remove", { target: seat.seat }) },
+          t("waiting.remove"),
+        ),
     );
   const free = () => h("li.free", {}, t("waiting.free"));
-  const addBot = (level) => h("button", { onclick: move("bots", { level }) }, `+ ${t("role.bot", { level: levelName(level) })}`);
+  const addBot = (level) =>
+    h("button", { onclick: move("bots", { level }) }, `+ ${t("role.bot", { level: levelName(level) })}`);
 
   const seats = h(
     "section.panel.stack",
     {},
     h("h2", {}, t("status.waiting", { taken: game.seats.length, seats: game.max_seats })),
     h("ol.chairs", {}, game.seats.map(taken), Array.from({ length: game.max_seats - game.seats.length }, free)),
+    h("p.quiet", {}, log.at(-1)?.text),
     isHost && h("div.row", { role: "group", "aria-label": t("waiting.addBot") }, LEVELS.map(addBot)),
     h("p.quiet", {}, t(isHost ? "waiting.host" : "waiting.guest")),
     h(
@@ -60,7 +66,10 @@ function invitation({ game, draw }) {
   async function copy() {
     document.querySelector("#link").select();
     // Over plain HTTP there is no Clipboard API, and elsewhere it may be refused.
-    const isCopied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
     if (!isCopied && !document.execCommand("copy")) return;
     copiedLink = link;
     announce(t("waiting.copied"));
