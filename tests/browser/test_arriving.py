@@ -1,0 +1,139 @@
+"""Signing up, the lobby and the waiting room."""
+
+from random import Random
+
+from playwright.sync_api import expect
+
+from tests.support.games import move_once, seated
+from tests.support.processes import Instance
+
+PRACTICE = {"seed": "arriving"}
+
+
+def test_a_newcomer_is_playing_a_bot_in_two_clicks(visit):
+    visitor = visit()
+    visitor.seed_new_games(**PRACTICE)
+    visitor.page.goto("/")
+    visitor.page.get_by_label("Your name").click()
+    visitor.page.keyboard.type("Ada")
+    visitor.button("Play a bot").click()
+    expect(visitor.prompt).to_contain_text("Your turn")
+    expect(visitor.seat(0)).to_contain_text("Ada")
+    expect(visitor.seat(1)).to_contain_text("Medium bot")
+
+
+def test_a_host_sets_house_rules_and_a_newcomer_follows_the_link(visit, ada):
+    host, guest = visit(ada, permissions=["clipboard-read", "clipboard-write"]), visit()
+    host.seed_new_games(**PRACTICE)
+    host.page.goto("/")
+    host.page.get_by_role("link", name="Open a table").click()
+    host.page.get_by_label("Cards dealt to each").select_option("10")
+    host.page.get_by_label("Seats").select_option("6")
+    host.page.get_by_label("Time for each move").select_option(label="10 minutes")
+    host.page.get_by_label("Lucky draw").check()
+    host.page.get_by_role("checkbox", name="Ask again If you get").uncheck()
+    host.button("Open the table").click()
+    game = ada.read(host.game)
+    assert (game["max_seats"], game["turn_seconds"]) == (6, 600)
+    assert [game["rules"][name] for name in ("hand_size", "lucky_draw", "hit_again")] == [8, True, False]
+
+    host.button("Copy link").click()
+    expect(host.button("Copied")).to_be_visible()
+    guest.page.goto(host.page.evaluate("navigator.clipboard.readText()"))
+    guest.page.get_by_label("Your name").fill("Bo")
+    guest.button("Go to the table").click()
+    expect(guest.page.get_by_text("The turn passes even if you get what you asked for.")).to_be_visible()
+    expect(guest.button("+ Easy bot")).to_have_count(0)
+
+    host.reach(2)
+    for version, press in enumerate(["+ Easy bot", "+ Hard bot", "Remove Marlin"], 3):
+        host.button(press).click()
+        host.reach(version)
+    host.button("Start now").click()
+    for each in host, guest:
+        expect(each.page.locator(".seat")).to_have_count(3)
+        expect(each.seat(2)).to_contain_text("Hard bot")
+
+
+def test_a_removed_guest_is_told_why_they_cannot_return(visit, ada, bo):
+    game = seated(ada, bo, max_seats=3, practice=PRACTICE)
+    guest = visit(bo, game)
+    guest.expect_failed_requests("403")
+    guest.reach(game["version"])
+    assert ada.post(game, "remove", target=1).ok
+    guest.button("Take a seat").click()
+    expect(guest.notices).to_contain_text("the host removed you")
+    assert ada.post(game, "leave").ok
+    expect(guest.page.get_by_role("heading")).to_have_text("This table closed before its game began.")
+
+
+def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(visit, api, ada):
+    for _ in range(9):
+        ada.create(bots=["easy"], practice=PRACTICE)
+    api.sign_up("Waiter").create(visibility="public", max_seats=3)
+    live = api.sign_up("Star").create(visibility="public", bots=["easy"], turn_seconds=0)
+    visitor = visit(ada)
+    page = visitor.page
+    page.goto("/")
+
+    mine = page.get_by_role("region", name="My games").get_by_role("link", name="Your turn")
+    expect(mine).to_have_count(8)
+    visitor.button("Show more").click()
+    expect(mine).to_have_count(9)
+
+    page.get_by_role("region", name="Games to watch").get_by_role("link", name="Star").click()
+    visitor.shows(ada.read(live))
+    expect(visitor.prompt).to_contain_text("You are watching.")
+    expect(visitor.prompt.get_by_role("button")).to_have_count(0)
+
+    page.go_back()
+    page.get_by_text("Change name").click()
+    page.get_by_label("Your name").fill("Ada L.")
+    visitor.button("Save").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Hello, Ada L.!")
+    page.get_by_role("region", name="Open tables").get_by_role("link", name="Waiter").click()
+    visitor.button("Take a seat").click()
+    expect(page.locator(".chairs")).to_contain_text("Ada L.")
+    visitor.button("Leave the table").click()
+    expect(page.get_by_role("heading", name="Quick game")).to_be_visible()
+
+
+def test_a_link_that_leads_nowhere_says_so(visit, ada, bo):
+    visitor = visit(bo)
+    visitor.expect_failed_requests("403|404")
+    visitor.open({"id": "0" * 12})
+    expect(visitor.page.get_by_role("alert")).to_contain_text("There is no such table")
+    visitor.open(ada.create(bots=["easy"], practice=PRACTICE))
+    expect(visitor.page.get_by_role("alert")).to_contain_text("You have no seat in this game")
+
+
+def test_a_server_with_a_sign_up_key_asks_for_it(visit):
+    key = "open-sesame-open-sesame"
+    with Instance(signup_key=key) as server:
+        visitor = visit(at=server)
+        visitor.expect_failed_requests("401|422")
+        page = visitor.page
+        page.goto("/")
+        page.get_by_label("Your name").fill("A" * 33)
+        visitor.button("Play with friends").click()
+        for typed, complaint in ("şifre", "That is not the sign-up key"), (key, "A name has 1 to 32"):
+            page.get_by_label("sign-up key").fill(typed)
+            visitor.button("Play with friends").click()
+            expect(visitor.notices).to_contain_text(complaint)
+        page.get_by_label("Your name").fill("Ada")
+        visitor.button("Play with friends").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("Hello, Ada!")
+        page.close()
+
+
+def test_a_dead_token_leads_back_to_the_door(visit, ada, bo):
+    game = seated(ada, bo, practice=PRACTICE, visibility="unlisted")
+    visitor = visit(ada, game)
+    visitor.expect_failed_requests("401")
+    visitor.reach(game["version"])
+    assert ada.call("DELETE", "/v1/players/me").status == 204
+    move_once(game, [bo], Random(0))  # Wakes the stream, which would otherwise find out at its next heartbeat.
+    expect(visitor.page.get_by_role("alert")).to_contain_text("The server no longer knows you")
+    expect(visitor.page.get_by_label("Your name")).to_have_value("Ada")
+    visitor.button("Go to the table").click()
+    expect(visitor.prompt).to_contain_text("You are watching.")
