@@ -1,0 +1,198 @@
+"""What a request costs a worker: python -m benchmarks.cost [PART...]
+
+Each figure is a median, with its quartiles, over short rounds that alternate with what it is compared to.
+"""
+
+import gc
+import os
+import selectors
+import sys
+import time
+
+from msgspec.structs import replace
+
+from benchmarks.rig import Floor, Rig, cpu_seconds, percentile, report, service, spread
+from benchmarks.tables import Tables
+from benchmarks.wire import Connection, request
+from gofish.actions import formats
+from gofish.actions.ids import random_id
+from gofish.actions.reading import label_of
+from gofish.store import games, keys
+from gofish.store.address import parse_address
+from gofish.store.link import SingleLink
+
+ROUNDS = 60
+BATCH = 200
+
+
+def move_cost(rig, tables):
+    rig.connection.reopen()
+    tables.look()
+    cost, answers = rig.cost(tables.moves())
+    tables.note(answers)
+    return cost
+
+
+def against_the_floor():
+    with service() as rig, Floor(rig.redis) as server:
+        floor, tables = Rig(server, rig.redis), Tables(rig.connection, BATCH)
+        rounds, redis = [], rig.redis
+        for _ in range(ROUNDS + 5):
+            bare, _ = floor.cost([request("GET", "/")] * BATCH)
+            reads = [redis.client.info("stats")["total_reads_processed"]]
+            view, answers = rig.cost(tables.views())
+            tables.note(answers)
+            reads.append(redis.client.info("stats")["total_reads_processed"])
+            redis_began = cpu_seconds(redis.process.pid)
+            move, answers = rig.cost(tables.moves())
+            redis_cost = (cpu_seconds(redis.process.pid) - redis_began) / BATCH * 1e6
+            reads.append(redis.client.info("stats")["total_reads_processed"])
+            tables.note(answers)
+            tables.replace_finished()
+            trips = [(reads[step + 1] - reads[step] - 1) / BATCH for step in range(2)]
+            rounds.append((bare, view / bare, move / bare, *trips, redis_cost))
+    bare, view, move, view_trips, move_trips, redis_cost = zip(*rounds[5:], strict=True)
+    report("the floor, in µs of CPU", spread(bare, 0))
+    report("a view, in floors", spread(view))
+    report("a move, in floors", spread(move))
+    report("Redis round trips for a view", spread(view_trips))
+    report("Redis round trips for a move", spread(move_trips))
+    report("Redis's own CPU for a move, in µs", spread(redis_cost, 0))
+
+
+def with_many_games():
+    with service() as few, service() as many:
+        sides = []
+        for rig, stored in ((few, 1_000), (many, 100_000)):
+            rig.connection.reopen()
+            sides.append((rig, tables := Tables(rig.connection, BATCH // 2)))
+            _copy_game(rig, tables.tables[0].game["id"], stored - len(tables.tables))
+        ratios = []
+        for _ in range(ROUNDS):
+            costs = []
+            for rig, tables in sides:
+                costs.append(move_cost(rig, tables))
+                tables.replace_finished()
+            ratios.append(costs[1] / costs[0])
+    report("a move with 100,000 games stored, against 1,000", spread(ratios))
+
+
+def late_in_a_game():
+    long_games = {"policy": "one", "rules": {"end": "all_books"}}
+    with service() as rig:
+        old = Tables(rig.connection, 2 * BATCH, **long_games)
+        for _ in range(190):
+            old.step()
+        ratios = []
+        for _ in range(20):
+            young = Tables(rig.connection, len(old.tables), **long_games)
+            for _ in range(4):
+                young.step()
+            ratios.append(move_cost(rig, old) / move_cost(rig, young))
+            old.drop_finished()
+    report(f"moves 191 to 210, against the 5th (in {len(old.tables)} games or more)", spread(ratios))
+
+
+def in_a_full_lobby():
+    with service() as few, service() as many:
+        pages = []
+        for rig, listed in ((few, 100), (many, 10_000)):
+            rig.connection.reopen()
+            token = rig.connection.call("POST", "/v1/players", body={"name": "Player"})["token"]
+            game = rig.connection.call("POST", "/v1/games", token, {"visibility": "public"})
+            _copy_game(rig, game["id"], listed - 1, lobby="open")
+            pages.append([request("GET", "/v1/games?scope=open", token)] * 30)
+        ratios = [many.cost(pages[1])[0] / few.cost(pages[0])[0] for _ in range(ROUNDS)]
+    report("a lobby page with 10,000 open games, against 100", spread(ratios))
+
+
+def in_memory():
+    for seats in (2, 4):
+        with service() as rig:
+            warm_up = Tables(rig.connection, 20, seats)
+            while warm_up.tables:
+                warm_up.step()
+            before = rig.redis.client.info("memory")["used_memory"]
+            tables = Tables(rig.connection, 500, seats)
+            while tables.tables:
+                tables.step()
+            grown = rig.redis.client.info("memory")["used_memory"] - before
+        report(f"Redis memory for a finished game of {seats}, in KiB", f"{grown / 500 / 1024:.1f}")
+
+
+def at_full_speed():
+    """Nothing but moves, from eight connections at once."""
+    with service() as rig:
+        tables, rates, latencies = Tables(rig.connection, 1000), [], []
+        for _ in range(20):
+            tables.look()
+            answers, waits, seconds = _flood(rig.server.port, tables.moves(), connections=8)
+            tables.note(answers)
+            tables.replace_finished()
+            rates.append(len(answers) / seconds)
+            latencies += waits
+    report("moves a second, on one worker", spread(rates, 0))
+    report("their latency in ms: p50, p99", f"{percentile(latencies, 50):.1f}, {percentile(latencies, 99):.1f}")
+
+
+def _flood(port, requests, connections):
+    answers, waits, due = {}, [], iter(enumerate(requests))
+    with selectors.DefaultSelector() as selector:
+
+        def send_next(connection):
+            for place, prepared in due:
+                selector.register(connection.socket, selectors.EVENT_READ, (connection, place, time.perf_counter()))
+                return connection.socket.sendall(prepared)
+            return connection.socket.close()
+
+        began = time.perf_counter()
+        for _ in range(connections):
+            send_next(Connection(port))
+        while len(answers) < len(requests):
+            for ready, _ in selector.select():
+                connection, place, sent = ready.data
+                if (answer := connection.receive()) is not None:
+                    answers[place] = answer
+                    waits.append((time.perf_counter() - sent) * 1000)
+                    selector.unregister(connection.socket)
+                    send_next(connection)
+    return [answers[place] for place in range(len(requests))], waits, time.perf_counter() - began
+
+
+def _copy_game(rig, game_id, count, lobby=None):
+    """Store copies under new ids, through the real commit script but without HTTP."""
+    state, log, _ = keys.of_game(game_id)
+    table, events = formats.unpack_state(rig.redis.client.get(state)), rig.redis.client.lrange(log, 0, -1)
+    link = SingleLink(parse_address(rig.redis.url), wait_replicas=0)
+    copies = [replace(table, id=random_id(), created_at=table.created_at + number) for number in range(count)]
+    for start in range(0, count, 500):
+        calls = [
+            games.commit(
+                copy.id,
+                loaded_revision=b"",
+                state=formats.pack_state(copy),
+                events=events,
+                receipt=(os.urandom(12), os.urandom(12)),
+                expires_at=copy.expires_at,
+                label=label_of(copy),
+                deadline=copy.deadline,
+                lobby=lobby,
+            )
+            for copy in copies[start : start + 500]
+        ]
+        assert set(link.run(calls)) == {1}
+
+
+PARTS = {
+    "floor": against_the_floor,
+    "games": with_many_games,
+    "late": late_in_a_game,
+    "lobby": in_a_full_lobby,
+    "memory": in_memory,
+    "speed": at_full_speed,
+}
+
+if __name__ == "__main__":
+    gc.disable()
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()
