@@ -23,7 +23,7 @@ class _Converter(OpenAPIConverter):
     def field2property(self, field: fields.Field[Any]) -> Schema:
         """Show each field's plain form: that null means left out is said once, in the introduction."""
         if isinstance(field, fields.Nested):
-            return dict(self.resolve_nested_schema(field.schema))
+            return dict(self.resolve_nested_schema(field.schema))  # type: ignore[no-untyped-call]
         return dict(field.json_schema)  # type: ignore[attr-defined]
 
 
