@@ -59,7 +59,7 @@ def test_what_is_no_rank_is_refused_with_the_list_of_ranks(rank):
 
 @pytest.mark.parametrize(
     "options",
-    [{"max_seats": bad} for bad in (2.5, True, "2.0", "two", "", [2], "\u0663", "1_0")]
+    [{"max_seats": bad} for bad in (2.5, True, "2.0", "two", "", [2], "\u0663", "1_0", "\x1f3")]
     + [{"hints": bad} for bad in (1, 0, "yes", "", [])],
 )
 def test_numbers_and_flags_are_not_guessed_at(ada, options):
@@ -94,7 +94,8 @@ def test_a_body_is_refused_where_none_is_taken(ada):
 
 
 @pytest.mark.parametrize(
-    "query", [{"wait": 61}, {"wait": "nan"}, {"wait": -1}, {"until": "turn"}, {"wait": 1, "until": "x"}]
+    "query",
+    [{"wait": bad} for bad in (61, "nan", -1, "\x1f5", "\x1c.5")] + [{"until": "turn"}, {"wait": 1, "until": "x"}],
 )
 def test_a_wait_that_makes_no_sense_is_refused(ada, query):
     assert ada.get(ada.create(), **query).code == "invalid_request"

@@ -16,8 +16,8 @@ from gofish.views.language import LANGUAGES, Language, fold, rank_named
 _T = TypeVar("_T")
 
 MAX_NAME = 32
-_is_whole_number = re.compile(r"\s*[+-]?[0-9]{1,18}\s*").fullmatch
-_is_decimal = re.compile(r"\s*[0-9]{0,18}\.[0-9]{1,18}\s*").fullmatch
+_is_whole_number = re.compile(r" *[+-]?[0-9]{1,18} *").fullmatch
+_is_decimal = re.compile(r" *[0-9]{0,18}\.[0-9]{1,18} *").fullmatch
 _DIRECTION_OVERRIDES = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
 
 
