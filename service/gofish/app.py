@@ -4,6 +4,7 @@ from flask import Flask
 
 from gofish.actions.backend import Backend
 from gofish.api.envelope import Envelope
+from gofish.api.lean_flask import LeanFlask
 from gofish.api.problems import handle_errors
 from gofish.api.routes import RESOURCES, service
 from gofish.settings import Settings
@@ -20,7 +21,7 @@ def create_backend(settings: Settings) -> Backend:
 
 
 def create_app(backend: Backend) -> Flask:
-    app = Flask("gofish", static_folder=None)
+    app = LeanFlask("gofish", static_folder=None)
     app.url_map.merge_slashes = False
     for blueprint in (*RESOURCES, service.blueprint):
         app.register_blueprint(blueprint)

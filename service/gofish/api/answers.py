@@ -1,32 +1,50 @@
 """Writing an answer."""
 
-from hashlib import blake2b
-from wsgiref.types import WSGIEnvironment
+from collections.abc import Iterable
+from hashlib import sha256
+from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Response
-from msgspec import json
+from msgspec import Struct, json
 
 Headers = list[tuple[str, str]]
 
 encode = json.Encoder().encode
 
-
-def answer(body: object, status: int = 200, headers: Headers | None = None, kind: str = "application/json") -> Response:
-    return Response(encode(body), status, [("Cache-Control", "no-store"), *(headers or ())], content_type=kind)
+_STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}
 
 
-def no_content() -> Response:
-    response = Response(status=204)
-    del response.content_type
-    return response
+class Answer(Struct):
+    """A WSGI callable, which Flask takes in place of a `Response`: that one checks and copies its headers twice."""
+
+    status: int
+    headers: Headers
+    body: Iterable[bytes] = ()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_response(_STATUS_LINES[self.status], self.headers)
+        return () if environ["REQUEST_METHOD"] == "HEAD" else self.body
 
 
-def conditional_answer(body: object, environ: WSGIEnvironment) -> Response:
+def answer(body: object, status: int = 200, headers: Headers | None = None, kind: str = "application/json") -> Answer:
+    return _whole(encode(body), status, [("Cache-Control", "no-store"), *(headers or ())], kind)
+
+
+def no_content() -> Answer:
+    return Answer(204, [])
+
+
+def conditional_answer(body: object, environ: WSGIEnvironment) -> Answer:
     """With an `ETag`, or as a 304 if the caller has this very answer."""
     encoded = encode(body)
-    tag = f'"{blake2b(encoded, digest_size=12).hexdigest()}"'
+    tag = f'"{sha256(encoded).hexdigest()[:24]}"'
     headers = [("Cache-Control", "private, no-cache"), ("ETag", tag)]
     known = environ.get("HTTP_IF_NONE_MATCH", "")
     if tag in known or known == "*":
-        return Response(status=304, headers=headers)
-    return Response(encoded, headers=headers, content_type="application/json")
+        return Answer(304, headers)
+    return _whole(encoded, 200, headers, "application/json")
+
+
+def _whole(content: bytes, status: int, headers: Headers, kind: str) -> Answer:
+    headers += (("Content-Type", kind), ("Content-Length", str(len(content))))
+    return Answer(status, headers, (content,))

@@ -32,7 +32,6 @@ class Envelope:
         began = perf_counter()
         exchange = environ[EXCHANGE] = Exchange(self._backend, self._request_id(environ), self._address(environ))
         environ["PATH_INFO"] = environ["PATH_INFO"].rstrip("/") or "/"
-        environ.pop("HTTP_UPGRADE", None)  # An offer that may be declined, but Werkzeug would route by it.
         method = environ["REQUEST_METHOD"]
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from wsgiref.types import WSGIEnvironment
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, request
 from msgspec import Struct
 
 from gofish.actions import callers
 from gofish.actions.backend import Backend
 from gofish.actions.callers import Caller
 from gofish.actions.ids import read_id
+from gofish.api.answers import Answer
 from gofish.api.exchange import Exchange, exchange_of
 from gofish.api.input import transport
 from gofish.api.input.documents import read_body, read_query
@@ -51,7 +52,7 @@ class Incoming(Struct):
         return self.query.get("lang") or transport.accepted_language(self.environ)
 
 
-Handler = Callable[[Incoming], Response]
+Handler = Callable[[Incoming], Answer]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ class Operation:
     def takes_key(self) -> bool:
         return self.method == "POST" and self.path.startswith("/v1/games")
 
-    def serve(self, handler: Handler, environ: WSGIEnvironment, typed_id: str | None) -> Response:
+    def serve(self, handler: Handler, environ: WSGIEnvironment, typed_id: str | None) -> Answer:
         exchange = exchange_of(environ)
         exchange.route = self.path
         exchange.game_id = typed_id and read_id(typed_id)
@@ -112,7 +113,7 @@ class Resource(Blueprint):
         operation = Operation(method, path, answer, **details)
 
         def register(handler: Handler) -> Handler:
-            def view(game_id: str | None = None) -> Response:
+            def view(game_id: str | None = None) -> Answer:
                 return operation.serve(handler, request.environ, game_id)
 
             self.add_url_rule(path.replace("{id}", "<game_id>"), handler.__name__, view, methods=[method])

@@ -3,11 +3,11 @@
 import logging
 from typing import Annotated, NamedTuple
 
-from flask import Flask, Response, request
+from flask import Flask, request
 from msgspec import UNSET, Meta, Struct, UnsetType
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
-from gofish.api.answers import Headers, answer
+from gofish.api.answers import Answer, Headers, answer
 from gofish.api.exchange import exchange_of
 from gofish.api.input.faults import Fault, InvalidRequest
 from gofish.refusal import Code, Refusal, one_of
@@ -80,7 +80,7 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(Exception, _report_bug)
 
 
-def refuse(refusal: Refusal, *more_headers: tuple[str, str]) -> Response:
+def refuse(refusal: Refusal, *more_headers: tuple[str, str]) -> Answer:
     exchange_of(request.environ).code = refusal.code
     headers: Headers = [*more_headers]
     if refusal.retry_after is not None:
@@ -91,7 +91,7 @@ def refuse(refusal: Refusal, *more_headers: tuple[str, str]) -> Response:
     return answer(problem, problem.status, headers, PROBLEM_JSON)
 
 
-def _refuse_route(error: HTTPException) -> Response:
+def _refuse_route(error: HTTPException) -> Answer:
     if isinstance(error, MethodNotAllowed):
         methods = sorted(error.valid_methods or ())
         useful = one_of(*(method for method in methods if method not in ("HEAD", "OPTIONS")))
@@ -101,7 +101,7 @@ def _refuse_route(error: HTTPException) -> Response:
     return refuse(InvalidRequest(Fault("", f"The request's headers cannot be served ({error.name}). Check them.")))
 
 
-def _report_bug(error: Exception) -> Response:
+def _report_bug(error: Exception) -> Answer:
     request_id = exchange_of(request.environ).id
     log.error("A request failed.", exc_info=error, extra={"request_id": request_id})
     detail = f"A bug, logged as request {request_id}. The call may have taken effect: repeat it with the same key."

@@ -6,13 +6,13 @@ from contextlib import closing
 from functools import partial
 from wsgiref.types import WSGIEnvironment
 
-from flask import Response, request
+from flask import request
 
 from gofish.actions import waiting
 from gofish.actions.callers import Caller
 from gofish.actions.reading import Reading
 from gofish.api import problems
-from gofish.api.answers import encode
+from gofish.api.answers import Answer, encode
 from gofish.api.exchange import exchange_of
 from gofish.api.input.faults import Fault, InvalidRequest
 from gofish.refusal import Refusal
@@ -32,19 +32,19 @@ def resume_point(environ: WSGIEnvironment, after: int | None) -> int | None:
     return int(last_id)
 
 
-def stream(environ: WSGIEnvironment, caller: Caller, first: Reading, language: Language) -> Response:
+def stream(environ: WSGIEnvironment, caller: Caller, first: Reading, language: Language) -> Answer:
     if connection := environ.get("gunicorn.socket"):
         # Left alone, the kernel would buffer megabytes for a reader that has stalled.
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-    return _response(_messages(waiting.follow(caller, first), caller.id, language))
+    return _as_stream(_messages(waiting.follow(caller, first), caller.id, language))
 
 
-def refuse(refusal: Refusal) -> Response:
+def refuse(refusal: Refusal) -> Answer:
     """`EventSource` gives up for good on any status but 200, so a passing refusal only says when to come back."""
     if refusal.retry_after is None:
         return problems.refuse(refusal)
     exchange_of(request.environ).code = refusal.code
-    return _response([_come_back(refusal)])
+    return _as_stream([_come_back(refusal)])
 
 
 def _messages(readings: Generator[Reading | None, None, None], player_id: str, language: Language) -> Iterator[bytes]:
@@ -67,5 +67,6 @@ def _come_back(refusal: Refusal) -> bytes:
     return f": {refusal.code}\nretry: {(refusal.retry_after or 1) * 1000}\n\n".encode()
 
 
-def _response(messages: Iterable[bytes]) -> Response:
-    return Response(messages, headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}, mimetype=EVENT_STREAM)
+def _as_stream(messages: Iterable[bytes]) -> Answer:
+    kind = ("Content-Type", f"{EVENT_STREAM}; charset=utf-8")
+    return Answer(200, [kind, ("Cache-Control", "no-store"), ("X-Accel-Buffering", "no")], messages)

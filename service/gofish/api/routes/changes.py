@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Response
-
 from gofish.actions import playing
 from gofish.actions.reading import Reading
-from gofish.api.answers import Headers, answer
+from gofish.api.answers import Answer, Headers, answer
 from gofish.api.input.bodies import ChangeBody
 from gofish.api.input.queries import GameQuery
 from gofish.api.input.strict import Strict
@@ -32,13 +30,13 @@ def change(
     )
 
 
-def act(incoming: Incoming, command: type[Command]) -> Response:
+def act(incoming: Incoming, command: type[Command]) -> Answer:
     """Carry out the command that the body describes."""
     reading = playing.act(incoming.caller, incoming.game_id, command(**incoming.body), incoming.key, incoming.after)
     return answer_change(incoming, reading)
 
 
-def answer_change(incoming: Incoming, reading: Reading, status: int = 200) -> Response:
+def answer_change(incoming: Incoming, reading: Reading, status: int = 200) -> Answer:
     headers: Headers = [("Idempotent-Replayed", "true")] if reading.replayed else []
     if status == 201:
         incoming.exchange.game_id = reading.table.id

@@ -1,11 +1,9 @@
 """Opening, finding and reading games."""
 
-from flask import Response
-
 from gofish.actions import listing, playing, waiting
 from gofish.actions.reading import read_game as read
 from gofish.actions.rematch import rematch as open_or_join_rematch
-from gofish.api.answers import answer, conditional_answer
+from gofish.api.answers import Answer, answer, conditional_answer
 from gofish.api.input.bodies import NewGameBody
 from gofish.api.input.queries import GameQuery, ListQuery, ReadQuery
 from gofish.api.operations import Incoming, Resource
@@ -27,7 +25,7 @@ resource = Resource("Games", "Open a table, find one, and see how a game stands.
     example={"bots": ["medium"]},
     refusals=("not_seated", "too_many_games"),
 )
-def create_game(incoming: Incoming) -> Response:
+def create_game(incoming: Incoming) -> Answer:
     """Open a game.
 
     You take seat 0. Every field is optional: no body at all opens a private table for two. The id is the invitation.
@@ -38,7 +36,7 @@ def create_game(incoming: Incoming) -> Response:
 
 
 @resource.operation("GET", "/v1/games", GamePage, query=ListQuery())
-def list_games(incoming: Incoming) -> Response:
+def list_games(incoming: Incoming) -> Answer:
     """List your games, open tables or games to watch."""
     caller, query = incoming.caller, incoming.query
     tables, cursor = listing.list_games(caller, query.get("scope", "mine"), query.get("limit", 20), query.get("cursor"))
@@ -46,7 +44,7 @@ def list_games(incoming: Incoming) -> Response:
 
 
 @resource.operation("GET", "/v1/games/{id}", Game, query=ReadQuery())
-def read_game(incoming: Incoming) -> Response:
+def read_game(incoming: Incoming) -> Answer:
     """Read a game, or wait for it to change.
 
     With `wait=60&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
@@ -70,7 +68,7 @@ def read_game(incoming: Incoming) -> Response:
     "too_many_games",
     "too_many_changes",
 )
-def rematch(incoming: Incoming) -> Response:
+def rematch(incoming: Incoming) -> Answer:
     """Play a finished game's table again.
 
     The first call opens a game with the same rules, clock, hints and bots, and sets `rematch_id` on the old one.
@@ -82,7 +80,7 @@ def rematch(incoming: Incoming) -> Response:
 
 
 @resource.operation("GET", "/v1/games/{id}/record", Record, refusals=("game_not_finished",))
-def read_record(incoming: Incoming) -> Response:
+def read_record(incoming: Incoming) -> Answer:
     """Get a finished game's record.
 
     It reveals the seed and every card, is the same for every reader, and is what `gofish verify` checks.

@@ -1,12 +1,12 @@
 """Following a game as it happens."""
 
-from flask import Response, request
+from flask import request
 from msgspec import Struct
 
 from gofish.actions import playing
 from gofish.actions.reading import read_game
 from gofish.api import streaming
-from gofish.api.answers import answer, no_content
+from gofish.api.answers import Answer, answer, no_content
 from gofish.api.input.queries import StreamQuery
 from gofish.api.operations import Incoming, Resource
 from gofish.api.problems import refuse
@@ -23,7 +23,7 @@ class Ticket(Struct):
 
 
 @resource.operation("POST", "/v1/games/{id}/ticket", Ticket)
-def create_ticket(incoming: Incoming) -> Response:
+def create_ticket(incoming: Incoming) -> Answer:
     """Get a ticket for the stream.
 
     A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
@@ -32,7 +32,7 @@ def create_ticket(incoming: Incoming) -> Response:
 
 
 @resource.operation("GET", "/v1/games/{id}/stream", Game, query=StreamQuery(), access="stream")
-def stream_game(incoming: Incoming) -> Response:
+def stream_game(incoming: Incoming) -> Answer:
     """Stream a game.
 
     Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes on
@@ -48,5 +48,5 @@ def stream_game(incoming: Incoming) -> Response:
 
 
 @resource.errorhandler(Refusal)
-def _refuse(refusal: Refusal) -> Response:
+def _refuse(refusal: Refusal) -> Answer:
     return streaming.refuse(refusal) if request.endpoint == "Live.stream_game" else refuse(refusal)

@@ -1,9 +1,7 @@
 """Making a move, and asking which to make."""
 
-from flask import Response
-
 from gofish.actions.reading import read_game
-from gofish.api.answers import answer
+from gofish.api.answers import Answer, answer
 from gofish.api.input.bodies import AskBody, GiveBody, LayBody
 from gofish.api.operations import Incoming, Resource
 from gofish.api.routes.changes import act, change
@@ -19,13 +17,13 @@ _UNTIMELY: tuple[Code, ...] = ("game_not_started", "not_your_turn", "wrong_actio
 @change(
     resource, "ask", *_UNTIMELY, "invalid_target", "rank_not_held", body=AskBody, example={"rank": "8", "target": 1}
 )
-def ask(incoming: Incoming) -> Response:
+def ask(incoming: Incoming) -> Answer:
     """Ask another seat for a rank that you hold."""
     return act(incoming, commands.Ask)
 
 
 @change(resource, "give", *_UNTIMELY, body=GiveBody, example={"give": "one"})
-def give(incoming: Incoming) -> Response:
+def give(incoming: Incoming) -> Answer:
     """Give one card or all.
 
     Due only when your `give_policy` is `decide`, and you hold the rank that you were asked for.
@@ -34,7 +32,7 @@ def give(incoming: Incoming) -> Response:
 
 
 @change(resource, "lay", *_UNTIMELY, "rank_not_held", "too_few_cards", body=LayBody, example={"rank": "8", "count": 2})
-def lay(incoming: Incoming) -> Response:
+def lay(incoming: Incoming) -> Answer:
     """Lay a pair or a triple.
 
     Only under the rule `early_books`. The turn stays yours.
@@ -45,7 +43,7 @@ def lay(incoming: Incoming) -> Response:
 @resource.operation(
     "GET", "/v1/games/{id}/hint", Hint, refusals=("hints_off", "game_not_started", "game_over", "not_your_turn")
 )
-def read_hint(incoming: Incoming) -> Response:
+def read_hint(incoming: Incoming) -> Answer:
     """Ask what the hard bot would do.
 
     It draws only on what you have seen, and changes nothing.

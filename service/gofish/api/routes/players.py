@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from flask import Response
 from msgspec import Meta, Struct
 
 from gofish.actions import players
 from gofish.actions.formats import Profile
-from gofish.api.answers import answer, no_content
+from gofish.api.answers import Answer, answer, no_content
 from gofish.api.input.bodies import NameBody
 from gofish.api.operations import Incoming, Resource
 from gofish.views.times import Time, time_at
@@ -32,7 +31,7 @@ class PlayerWithToken(Player):
 @resource.operation(
     "POST", "/v1/players", PlayerWithToken, status=201, body=NameBody(), example={"name": "Ada"}, access="sign_up"
 )
-def sign_up(incoming: Incoming) -> Response:
+def sign_up(incoming: Incoming) -> Answer:
     """Sign up.
 
     Needs no token, unless the service has a sign-up key: then send that as the bearer token.
@@ -41,13 +40,13 @@ def sign_up(incoming: Incoming) -> Response:
 
 
 @resource.operation("GET", "/v1/players/me", Player)
-def read_me(incoming: Incoming) -> Response:
+def read_me(incoming: Incoming) -> Answer:
     """Read who you are."""
     return answer(_player(incoming.caller.profile()))
 
 
 @resource.operation("PATCH", "/v1/players/me", Player, body=NameBody(), example={"name": "Ada L."})
-def rename_me(incoming: Incoming) -> Response:
+def rename_me(incoming: Incoming) -> Answer:
     """Change your name.
 
     Games that you have already joined keep the old one.
@@ -56,7 +55,7 @@ def rename_me(incoming: Incoming) -> Response:
 
 
 @resource.operation("DELETE", "/v1/players/me", None, status=204)
-def delete_me(incoming: Incoming) -> Response:
+def delete_me(incoming: Incoming) -> Answer:
     """Delete yourself.
 
     You leave every unfinished game, and your token stops working.
@@ -66,7 +65,7 @@ def delete_me(incoming: Incoming) -> Response:
 
 
 @resource.operation("POST", "/v1/players/me/token", PlayerWithToken)
-def renew_token(incoming: Incoming) -> Response:
+def renew_token(incoming: Incoming) -> Answer:
     """Get a new token.
 
     The old one, with its tickets and streams, stops when the new one is first used. So a lost answer loses nothing.

@@ -1,7 +1,6 @@
 """Who sits at a table."""
 
-from flask import Response
-
+from gofish.api.answers import Answer
 from gofish.api.input.bodies import BotBody, JoinBody, PolicyBody, RemoveBody
 from gofish.api.input.queries import GameQuery
 from gofish.api.operations import Incoming, Resource
@@ -19,7 +18,7 @@ resource = Resource("Seats", "Join and leave, and as the host fill or start the 
     body=JoinBody,
     example={"give_policy": "all"},
 )
-def join_game(incoming: Incoming) -> Response:
+def join_game(incoming: Incoming) -> Answer:
     """Take the next seat.
 
     The last seat taken starts the game. If you are seated already, that is fine, and a stand-in gives your seat back.
@@ -36,7 +35,7 @@ def join_game(incoming: Incoming) -> Response:
     example={"give_policy": "decide"},
     refusals=("game_over", "too_many_changes"),
 )
-def set_give_policy(incoming: Incoming) -> Response:
+def set_give_policy(incoming: Incoming) -> Answer:
     """Change what you give when asked.
 
     There is no event, and nothing changes for anybody else. It does not answer a give that is already awaited.
@@ -45,7 +44,7 @@ def set_give_policy(incoming: Incoming) -> Response:
 
 
 @change(resource, "leave")
-def leave_game(incoming: Incoming) -> Response:
+def leave_game(incoming: Incoming) -> Answer:
     """Leave.
 
     Before the deal your seat is freed. After it a stand-in plays for you; join again before the end, or forfeit.
@@ -56,7 +55,7 @@ def leave_game(incoming: Incoming) -> Response:
 @change(
     resource, "bots", "not_host", "game_already_started", "too_many_changes", body=BotBody, example={"level": "hard"}
 )
-def add_bot(incoming: Incoming) -> Response:
+def add_bot(incoming: Incoming) -> Answer:
     """Seat a bot.
 
     For the host, while the game waits.
@@ -67,7 +66,7 @@ def add_bot(incoming: Incoming) -> Response:
 @change(
     resource, "remove", "not_host", "game_already_started", "invalid_target", body=RemoveBody, example={"target": 1}
 )
-def remove_player(incoming: Incoming) -> Response:
+def remove_player(incoming: Incoming) -> Answer:
     """Remove a player or a bot.
 
     For the host, while the game waits. A removed player cannot join again.
@@ -76,7 +75,7 @@ def remove_player(incoming: Incoming) -> Response:
 
 
 @change(resource, "start", "not_host", "game_already_started", "too_few_players")
-def start_game(incoming: Incoming) -> Response:
+def start_game(incoming: Incoming) -> Answer:
     """Start with those who are seated.
 
     For the host, with two or more at the table.

@@ -1,5 +1,6 @@
 """The routes that need no token: health, metrics, the reference and the web table."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -7,12 +8,14 @@ import flask_swagger_ui
 from flask import Blueprint, Response, render_template, request, send_from_directory
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from gofish.api.answers import answer, encode
+from gofish.api.answers import encode
 from gofish.api.exchange import exchange_of
 from gofish.api.openapi.document import as_yaml, openapi_document
 from gofish.api.problems import KINDS
 from gofish.store.health import check_ready
 from gofish.telemetry.metrics import exposition
+
+_View = Callable[..., Response]
 
 _API = Path(__file__).parents[1]
 _WEB = _API.parent / "web"
@@ -25,60 +28,68 @@ _OWN_FILES_ONLY = (
 blueprint = Blueprint("service", __name__, template_folder=_API / "reference")
 
 
-@blueprint.before_request
-def _name_route() -> None:
-    exchange_of(request.environ).route = str(request.url_rule)
+def _page(*paths: str, more_styles: str = "") -> Callable[[_View], _View]:
+    """Declare a GET route, whose answer a browser may combine with this host's own files only."""
+
+    def register(view: _View) -> _View:
+        def confined(**arguments: str) -> Response:
+            exchange_of(request.environ).route = str(request.url_rule)
+            response = view(**arguments)
+            response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(more_styles)
+            response.headers["X-Content-Type-Options"] = "nosniff"
+            response.headers["Referrer-Policy"] = "no-referrer"
+            return response
+
+        for path in paths:
+            blueprint.add_url_rule(path, view.__name__, confined)
+        return view
+
+    return register
 
 
-@blueprint.after_request
-def _confine(response: Response) -> Response:
-    swagger_needs = " 'unsafe-inline'" if request.endpoint == "service.reference" else ""
-    response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(swagger_needs)
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "no-referrer"
-    return response
-
-
-@blueprint.get("/healthz")
+@_page("/healthz")
 def health() -> Response:
-    return answer({"status": "ok"})
+    return _all_is_well()
 
 
-@blueprint.get("/readyz")
+@_page("/readyz")
 def readiness() -> Response:
     check_ready(exchange_of(request.environ).backend.link)
-    return answer({"status": "ok"})
+    return _all_is_well()
 
 
-@blueprint.get("/metrics")
+@_page("/metrics")
 def metrics() -> Response:
     return Response(exposition(), content_type=CONTENT_TYPE_LATEST)
 
 
-@blueprint.get("/openapi.json")
+@_page("/openapi.json")
 def openapi_json() -> Response:
     return Response(_spec(yaml=False), content_type="application/json")
 
 
-@blueprint.get("/openapi.yaml")
+@_page("/openapi.yaml")
 def openapi_yaml() -> Response:
     return Response(_spec(yaml=True), content_type="application/yaml; charset=utf-8")
 
 
-@blueprint.get("/docs")
-def reference() -> str:
-    return render_template("index.html", kinds=KINDS)
+@_page("/docs", more_styles=" 'unsafe-inline'")  # Swagger UI styles its elements directly.
+def reference() -> Response:
+    return Response(render_template("index.html", kinds=KINDS))
 
 
-@blueprint.get("/docs/<name>")
+@_page("/docs/<name>")
 def reference_file(name: str) -> Response:
     return send_from_directory(_API / "reference" if name.startswith("reference.") else _SWAGGER_UI, name)
 
 
-@blueprint.get("/")
-@blueprint.get("/web/<path:name>")
+@_page("/", "/web/<path:name>")
 def web_file(name: str = "index.html") -> Response:
     return send_from_directory(_WEB, name)
+
+
+def _all_is_well() -> Response:
+    return Response(encode({"status": "ok"}), headers={"Cache-Control": "no-store"}, content_type="application/json")
 
 
 @cache
