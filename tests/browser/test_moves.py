@@ -27,6 +27,8 @@ def test_moves_are_offered_only_in_turn_and_a_giver_chooses(visit, ada, bo):
     giver.shows(bo.read(game))
     assert ada.post(game, "ask", rank="8").ok
     expect(giver.page.locator(".move")).to_have_text(["Hand it over"])
+    giver.button("Hint").click()
+    expect(giver.page.locator("[data-hinted]")).to_have_text("Hand it over")
 
 
 def test_early_books_can_be_laid(visit, ada, bo):

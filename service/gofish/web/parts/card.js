@@ -6,18 +6,18 @@ import { rankForms, t } from "../language.js";
 
 const sides = (...rows) =>
   rows.flatMap((y) => [
-    [36, y],
-    [64, y],
+    [37, y],
+    [63, y],
   ]);
 const middle = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
-  2: middle(42, 98),
-  3: middle(38, 70, 102),
-  4: sides(42, 98),
-  5: [...sides(42, 98), ...middle(70)],
-  6: sides(38, 70, 102),
-  7: [...sides(38, 70, 102), ...middle(54)],
-  8: [...sides(38, 70, 102), ...middle(54, 86)],
+  2: middle(46, 94),
+  3: middle(42, 70, 98),
+  4: sides(46, 94),
+  5: [...sides(46, 94), ...middle(70)],
+  6: sides(42, 70, 98),
+  7: [...sides(42, 70, 98), ...middle(56)],
+  8: [...sides(42, 70, 98), ...middle(56, 84)],
   9: [...sides(34, 58, 82, 106), ...middle(70)],
   10: [...sides(34, 58, 82, 106), ...middle(46, 94)],
 };
@@ -30,8 +30,8 @@ export function cardFace(card) {
     svg(
       "g",
       { transform },
-      svg("text", { x: 16, y: 26, ...(rank === "10" && { textLength: 25, lengthAdjust: "spacingAndGlyphs" }) }, rank),
-      drawing(`suit-${suit}`, [16, 41], 18),
+      svg("text", { x: 15, y: 26, ...(rank === "10" && { textLength: 24, lengthAdjust: "spacingAndGlyphs" }) }, rank),
+      drawing(`suit-${suit}`, [15, 38], 14),
     );
   return h(
     "span.card",
@@ -50,7 +50,7 @@ export const cardBack = () => h("span.card.back", {}, icon("fish"));
 
 function centre(rank, suit) {
   if (rank === "A") return drawing(`suit-${suit}`, [50, 70], 44);
-  if (rank in PIPS) return PIPS[rank].map((point) => drawing(`suit-${suit}`, point, rank < 7 ? 20 : 15.5));
+  if (rank in PIPS) return PIPS[rank].map((point) => drawing(`suit-${suit}`, point, rank < 7 ? 22 : 16.5));
   return [
     svg("circle.halo", { cx: 50, cy: 74, r: 29 }),
     drawing("fish", [49, 76], 58),

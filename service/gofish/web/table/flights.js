@@ -56,9 +56,10 @@ function fly(card, from, destination, { duration, delay }) {
   const over = (box) => ({
     translate: `${box.x + (box.width - width) / 2}px ${box.y + (box.height - height) / 2}px`,
     scale: Math.min(box.height / height, 1.2),
+    opacity: 1,
   });
   const path = [over(from), over(destination.getBoundingClientRect())];
-  track(copy.animate(path, { duration, delay, easing: "ease-in-out", fill: "both" }), () => copy.remove());
+  track(copy.animate(path, { duration, delay, easing: "ease-in-out", fill: "forwards" }), () => copy.remove());
   track(destination.animate({ opacity: [0, 0] }, duration + delay));
 }
 

@@ -65,10 +65,11 @@ function asks(scene) {
 }
 
 function gives(scene) {
-  const { game, can } = scene;
+  const { game, can, controls } = scene;
   if (!can.give) return null;
   const count = game.you.hand.filter((card) => rankOf(card) === game.turn.rank).length;
-  if (count === 1) return move(scene, "give", { give: can.give.at(-1) }, t("move.give.only"));
+  // With one card both choices come to the same, so one button stands for either.
+  if (count === 1) return move(scene, "give", controls.hint?.body ?? { give: can.give[0] }, t("move.give.only"));
   return can.give.map((give) => move(scene, "give", { give }, t(`move.give.${give}`, { count })));
 }
 
