@@ -13,7 +13,6 @@ import psutil
 import pytest
 import redis
 
-from gofish.store.private.binary import redis_binary
 from tests.support.processes import GOFISH, Instance, environment, free_port
 from tests.support.waiting import at_once, eventually
 
@@ -130,14 +129,20 @@ def test_a_redis_that_may_lose_games_gets_a_warning(instances):
     assert [warning["level"] for warning in warnings] == ["warning"]
 
 
-def test_a_terminal_gets_readable_lines():
-    class OnATerminal(Instance):
-        def start(self):
-            self.screen, terminal = os.openpty()
-            self.process = subprocess.Popen(self.command(), env=self.env(), stdout=terminal, stderr=terminal)
-            eventually(self.is_ready)
-            return self
+class OnATerminal(Instance):
+    def start(self):
+        self.screen, terminal = os.openpty()
+        streams = {"stdout": terminal, "stderr": terminal}
+        self.process = subprocess.Popen(self.command(), env=self.env(), start_new_session=True, **streams)
+        eventually(self.is_ready, seconds=120)
+        return self
 
-    redis_binary()
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP], ids=["Ctrl-C", "closed"])
+def test_a_terminal_gets_readable_lines_and_a_quiet_end(how):
     with OnATerminal() as instance:
-        assert b" 200 GET /healthz " in os.read(instance.screen, 65536)
+        os.killpg(instance.process.pid, how)
+        assert instance.process.wait(30) == 0
+        screen = os.read(instance.screen, 65536).decode()
+    assert " 200 GET /healthz " in screen
+    assert "Traceback" not in screen

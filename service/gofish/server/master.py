@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
 from gofish.server.listener import allow_open_files, listen, url_of
@@ -52,7 +53,7 @@ def serve(settings: Settings) -> None:
         resources.callback(shutil.rmtree, metrics_dir, ignore_errors=True)
         url = url_of(listener)
         print(f"Go Fish is at {url}\nThe API's docs are at {url}/docs\nGames are kept in {where}", flush=True)
-        _Server(settings, bind=f"fd://{listener.detach()}", worker_connections=connections).run()
+        _Arbiter(_Server(settings, bind=f"fd://{listener.detach()}", worker_connections=connections)).run()
 
 
 def _fitted_to_open_files(settings: Settings) -> tuple[Settings, int]:
@@ -80,6 +81,16 @@ class _Logger(Logger):
     def setup(self, cfg: Any) -> None:
         super().setup(cfg)
         send_notices_to_stderr()
+
+
+class _Arbiter(Arbiter):
+    _on_a_terminal = os.isatty(2)
+
+    def handle_hup(self) -> None:
+        """Closing its terminal stops the server. Elsewhere SIGHUP replaces the workers, as usual."""
+        if self._on_a_terminal:
+            self.handle_term()
+        super().handle_hup()
 
 
 class _Server(BaseApplication):

@@ -41,6 +41,10 @@ class Worker(GeventWorker):
             raise StopIteration
         self._idle.add(sock)
 
+    def handle_quit(self, sig: Any, frame: Any) -> None:
+        """Ctrl-C is as orderly as SIGTERM: gunicorn's own way exits in mid-request, with a traceback."""
+        self.alive = False
+
     def _leave_when_told(self) -> None:
         """Streams and idle connections would each hold up the exit, so end them."""
         while self.alive and os.getppid() == self.ppid:

@@ -101,7 +101,10 @@ def _socket_path(data_dir: Path) -> Path:
     found = short.lstat()
     if found.st_uid != os.getuid() or found.st_mode != stat.S_IFDIR | 0o700:
         raise CannotStart(f"{short} is not this user's alone. Remove it, or choose a --data-dir with a shorter path.")
-    return short / f"{sha256(bytes(data_dir.resolve())).hexdigest()[:16]}.sock"
+    elsewhere = short / f"{sha256(bytes(data_dir.resolve())).hexdigest()[:16]}.sock"
+    beside_the_data.unlink(missing_ok=True)
+    beside_the_data.symlink_to(elsewhere)
+    return elsewhere
 
 
 def _ping(path: Path) -> bytes:
