@@ -116,3 +116,10 @@ def test_each_request_logs_one_json_line(ada, capfd):
         "game_id": game["id"],
         "code": "too_few_players",
     }
+
+
+@pytest.mark.parametrize("header", ["If-Modified-Since", "If-Unmodified-Since", "If-Range"])
+def test_files_are_cached_by_etag_and_a_wild_date_is_harmless(api, header):
+    reply = api.call("GET", "/", headers={header: f"Mon, 01 Jan {'9' * 20} 00:00:00 GMT", "Range": "bytes=0-1"})
+    assert reply.status == 200
+    assert api.call("GET", "/", headers={"If-None-Match": reply.headers["ETag"]}).status == 304

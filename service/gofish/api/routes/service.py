@@ -24,6 +24,8 @@ _OWN_FILES_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+# The ETag is all the caching that small files need, and Werkzeug overflows on a wild date.
+_DATES_AND_RANGES = ("HTTP_IF_MODIFIED_SINCE", "HTTP_IF_UNMODIFIED_SINCE", "HTTP_IF_RANGE", "HTTP_RANGE")
 
 blueprint = Blueprint("service", __name__, template_folder=_API / "reference")
 
@@ -34,6 +36,8 @@ def _page(*paths: str, more_styles: str = "") -> Callable[[_View], _View]:
     def register(view: _View) -> _View:
         def confined(**arguments: str) -> Response:
             exchange_of(request.environ).route = str(request.url_rule)
+            for header in _DATES_AND_RANGES:
+                request.environ.pop(header, None)
             response = view(**arguments)
             response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(more_styles)
             response.headers["X-Content-Type-Options"] = "nosniff"
