@@ -1563,6 +1563,8 @@ paths:
               $ref: '#/components/headers/X-Request-Id'
             RateLimit:
               $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/malformed_body'
         '401':

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gofish.actions import playing
+from gofish.actions import own_games, playing
 from gofish.actions.sweep import CLAIM_MILLIS, sweep
 from gofish.store import games, keys
 from tests.support.clocks import make_overdue
@@ -19,11 +19,11 @@ def meanwhile(monkeypatch):
     """Arranges a call between the next action's load and its commit."""
 
     def arrange(call):
-        perform = playing.perform
+        perform, pending = playing.perform, [call]
 
         def interrupted(*arguments):
-            monkeypatch.setattr(playing, "perform", perform)
-            assert call().status == 200
+            if pending:
+                assert pending.pop()().status == 200
             return perform(*arguments)
 
         monkeypatch.setattr(playing, "perform", interrupted)
@@ -62,3 +62,15 @@ def test_the_sweep_takes_an_expired_game_off_every_index(ada, backend, store):
     store.delete(*keys.of_game(game["id"]))
     sweep(backend)
     assert not store.keys("gofish:{games*")
+
+
+def test_a_join_that_races_its_players_deletion_leaves_no_seat_behind(ada, bo, monkeypatch):
+    game, note = ada.create(max_seats=3), own_games.note
+
+    def then_deleted(*arguments):
+        note(*arguments)
+        assert bo.call("DELETE", "/v1/players/me").status == 204
+
+    monkeypatch.setattr(own_games, "note", then_deleted)
+    bo.post(game, "join")
+    assert types(ada.read(game, after=1)) == "joined left"

@@ -97,3 +97,9 @@ def test_a_game_has_at_most_500_joins(ada, bo):
     for _ in range(499):
         assert ada.post(game, "bots").status == ada.post(game, "remove", target=1).status == 200
     assert [ada.post(game, "bots").code, bo.post(game, "join").code] == ["too_many_changes"] * 2
+
+
+def test_games_that_were_opened_and_left_do_not_pile_up(ada, store):
+    for _ in range(150):
+        ada.post(ada.create(), "leave")
+    assert store.zcard(keys.of_player(ada.id)[2]) == 50

@@ -70,7 +70,7 @@ def test_a_name_is_trimmed_and_normalized(api, typed, kept):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "  ", "x" * 33, "a\nb", "a\x00", "\x1b[0m", "a\u202eb", "a\u2066", "\u200b", 7, None]
+    "name", ["", "  ", "x" * 33, "a\nb", "a\x00", "\x1b[0m", "a\u202eb", "a\u2066", "\u200b", "\u3164", 7, None]
 )
 def test_a_bad_name_is_refused(api, store, name):
     reply = api.call("POST", "/v1/players", {"name": name})

@@ -2,6 +2,7 @@ import pytest
 
 from gofish.actions import rematch
 from gofish.refusal import Refusal
+from gofish.store import keys
 from tests.support.games import play_out, seated, types
 
 QUICK = {"rules": {"book_size": 2, "hand_size": 3, "end": "stock_or_hand"}}
@@ -60,3 +61,20 @@ def test_a_failure_between_its_two_steps_is_mended_by_a_repeat(ada, old, monkeyp
         assert ada.post(old, "rematch", key="k").status == 503
     new = ada.post(old, "rematch", key="k").ok
     assert (ada.read(old)["rematch_id"], len(ada.games()["games"])) == (new["id"], 2)
+
+
+def test_a_cancelled_rematch_is_followed_by_another_but_not_by_a_repeat(ada, bo, old):
+    first = ada.post(old, "rematch", key="k").ok
+    ada.post(first, "leave")
+    second = bo.post(old, "rematch").ok
+    assert (second["status"], second["you"]["seat"]) == ("waiting", 0)
+    assert ada.post(old, "rematch", key="k").ok["id"] == first["id"] != second["id"]
+    assert ada.read(old)["rematch_id"] == ada.post(old, "rematch").ok["id"] == second["id"]
+
+
+def test_an_expired_rematchs_id_is_not_used_again_and_rematches_are_bounded(ada, old, store):
+    ids = []
+    for _ in range(10):
+        ids.append(ada.post(old, "rematch").ok["id"])
+        store.delete(*keys.of_game(ids[-1]))
+    assert (len(set(ids)), ada.post(old, "rematch").code) == (10, "game_over")

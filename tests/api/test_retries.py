@@ -80,3 +80,10 @@ def test_calls_that_change_nothing_cannot_fill_the_store(ada, game, store, monke
 @pytest.mark.parametrize(("key", "status"), [("k" * 255, 200), ("k" * 256, 422), ("", 422)], ids=["255", "256", "0"])
 def test_a_key_has_1_to_255_characters(ada, game, key, status):
     assert ada.post(game, "ask", key=key, rank="8").status == status
+
+
+def test_a_ticket_takes_a_key_like_any_other_post(ada, game):
+    first, repeat = (ada.post(game, "ticket", key="k") for _ in range(2))
+    assert (repeat.json, repeat.headers["Idempotent-Replayed"]) == (first.json, "true")
+    assert ada.post(game, "leave", key="k").code == "idempotency_key_reused"
+    assert ada.read(game) == game

@@ -144,6 +144,18 @@ def test_a_practice_seed_repeats_the_cards_and_the_bots(ada):
     assert ada.get(games[0], "record").ok["deck"][:2] == ["10S", "10H"]
 
 
+def test_comings_and_goings_do_not_change_a_practice_games_bots(ada, bo):
+    logs = []
+    for visitors in ([], [bo]):
+        game = ada.create(max_seats=4, bots=["easy"], practice={"seed": "same"})
+        for visitor in visitors:
+            assert visitor.post(game, "join").status == 200 and visitor.post(game, "leave").status == 200
+        started = ada.post(game, "start").ok
+        play_out(game, ada)
+        logs.append([event["text"] for event in ada.read(game, after=started["version"])["events"]])
+    assert logs[0] == logs[1]
+
+
 def test_the_record_comes_only_at_the_end_and_reveals_the_committed_seed(ada, bo, cy):
     game = seated(ada, bo)
     assert ada.get(game, "record").code == "game_not_finished"

@@ -77,6 +77,13 @@ def test_a_waiter_who_has_lost_the_right_to_look_is_refused(ada, bo, cy, quiet, 
     assert [outsider.result(10).code, expired.result(10).code] == ["not_seated", "unauthenticated"]
 
 
+def test_a_removed_player_stops_waiting_for_their_turn(ada, bo, quiet, waiter):
+    game = seated(ada, bo, max_seats=3)
+    held = waiter(quiet, bo, game, until="turn")
+    ada.post(game, "remove", target=1)
+    assert held.result(10).ok["you"] is None
+
+
 def test_the_others_learn_of_a_rematch_by_waiting(ada, bo, quiet, waiter):
     old = play_out(seated(ada, bo, **dealt("2C 3C 8C / 2D 3D 8H", book_size=2, end="stock_or_hand")), ada, bo)
     held = waiter(quiet, bo, old)

@@ -1,13 +1,14 @@
 """What redis-py and Redis really do, and what the link makes of it."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from gofish.store import health
 from gofish.store.address import parse_address
-from tests.support.games import dealt, seated, types
-from tests.support.processes import RedisServer
+from tests.support.games import dealt, play_out, seated, types
+from tests.support.processes import ROOT, RedisServer
 from tests.support.relay import Relay
 
 
@@ -80,14 +81,20 @@ def test_a_change_that_too_few_replicas_hold_is_not_acknowledged_nor_is_its_repe
 
 
 def test_a_password_a_user_and_a_database_are_used(service):
+    acl = re.search("An ACL user needs `(.*?)`", (ROOT / "docs/running.md").read_text())[1]
     with RedisServer(requirepass="p@ss/word") as redis:
-        redis.client.execute_command("ACL", "SETUSER", "fish", "on", ">other", "~gofish:*", "&gofish:*", "+@all")
+        redis.client.execute_command("ACL", "SETUSER", "fish", "on", ">other", *acl.split())
 
         def status(credentials):
             address = parse_address(f"redis://{credentials}@127.0.0.1:{redis.port}/3")
             return service(redis_url=address).call("POST", "/v1/players", b"name=A").status
 
         assert [status(each) for each in (":p%40ss%2Fword", "fish:other", ":wrong")] == [201, 201, 503]
+        limited = service(redis_url=parse_address(f"redis://fish:other@127.0.0.1:{redis.port}/3"))
+        ada = limited.sign_up()
+        assert play_out(ada.create(bots=["easy"], visibility="public"), ada)["status"] == "finished"
+        assert health.risks(limited.send.backend.link)
+        assert {entry["reason"] for entry in redis.client.acl_log()} == {"auth"}
         assert list(redis.client.info("keyspace")) == ["db3"]
 
 

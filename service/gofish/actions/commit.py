@@ -22,6 +22,10 @@ _SECONDS_OF_RACING = 1.5
 _LOBBIES: dict[str, Lobby] = {"waiting": "open", "playing": "live"}
 
 
+class _LostRace(Exception):
+    pass
+
+
 def commit(
     backend: Backend,
     reader: Reader,
@@ -32,45 +36,40 @@ def commit(
 ) -> Reading:
     """Store what `decide` makes of the game. After a lost race it decides again, so its answer is true."""
     give_up = time.monotonic() + _SECONDS_OF_RACING
-    while True:
-        snapshot = load(reader, game_id, after, attempt.name if attempt else b"")
-        if attempt and snapshot.receipt:
-            attempt.check_against(snapshot.receipt)
-            if _confirm(backend, snapshot):
-                if after is None:
-                    snapshot = load(reader, game_id, snapshot.receipt.version)
-                return Reading(snapshot.existing(), snapshot.entries, replayed=True)
-        elif reading := _carry_out(backend, snapshot, decide(snapshot), attempt):
-            return reading
-        metrics.LOST_RACES.inc()
-        if time.monotonic() > give_up:
-            raise Refusal("unavailable", "This game is changing too fast. Try again.", retry_after=1)
-        time.sleep(random.uniform(0, 0.004))
+    while time.monotonic() < give_up:
+        snapshot = load(reader, game_id, after, attempt)
+        try:
+            if snapshot.receipt:
+                _confirm(backend, snapshot)
+                since_first_call = snapshot if after is not None else load(reader, game_id, snapshot.receipt.version)
+                return Reading(since_first_call.existing(), since_first_call.entries, replayed=True)
+            return _carry_out(backend, snapshot, decide(snapshot), attempt)
+        except _LostRace:
+            metrics.LOST_RACES.inc()
+            time.sleep(random.uniform(0, 0.004))
+    raise Refusal("unavailable", "This game is changing too fast. Try again.", retry_after=1)
 
 
-def _carry_out(backend: Backend, snapshot: Snapshot, draft: Draft, attempt: Attempt | None) -> Reading | None:
-    if draft.table is snapshot.table:
+def _carry_out(backend: Backend, snapshot: Snapshot, draft: Draft, attempt: Attempt | None) -> Reading:
+    if not draft.is_changed:
         # Even a call that changed nothing leaves a receipt: repeated later, it might change something.
         if not attempt or draft.table.idle_receipts >= MAX_IDLE_RECEIPTS:
-            return Reading(draft.table, snapshot.entries) if _confirm(backend, snapshot) else None
+            _confirm(backend, snapshot)
+            return Reading(draft.table, snapshot.entries)
         draft.update(idle_receipts=draft.table.idle_receipts + 1)
     table = draft.sealed(backend.settings.game_ttl_millis)
-    receipt = None
-    if attempt:
-        receipt = attempt.name, formats.pack(Receipt(attempt.fingerprint, table.version - len(draft.entries)))
-    if not _store(backend, snapshot, table, formats.pack_state(table), draft.entries, receipt):
-        return None
+    receipt = (attempt.name, formats.pack(Receipt(attempt.fingerprint, draft.before.version))) if attempt else None
+    _store(backend, snapshot, table, formats.pack_state(table), draft.entries, receipt)
     if draft.moves:
         metrics.MOVES.inc(draft.moves)
     _count_statuses(snapshot.table, table)
     return Reading(table, snapshot.entries + draft.entries)
 
 
-def _confirm(backend: Backend, snapshot: Snapshot) -> bool:
+def _confirm(backend: Backend, snapshot: Snapshot) -> None:
     """Before vouching for an earlier write, make it again: WAIT speaks only of its own connection's writes."""
-    if not backend.settings.wait_replicas:
-        return True
-    return _store(backend, snapshot, snapshot.existing(), snapshot.state, [], None)
+    if backend.settings.wait_replicas:
+        _store(backend, snapshot, snapshot.existing(), snapshot.state, [], None)
 
 
 def _store(
@@ -80,7 +79,7 @@ def _store(
     state: bytes,
     entries: list[Entry],
     receipt: tuple[bytes, bytes] | None,
-) -> bool:
+) -> None:
     lobby = lobby_of(table)
     call = games.commit(
         table.id,
@@ -94,7 +93,8 @@ def _store(
         deadline=table.deadline or (table.expires_at if lobby else None),
         lobby=lobby,
     )
-    return bool(backend.link.one(call))
+    if not backend.link.one(call):
+        raise _LostRace
 
 
 def lobby_of(table: Table) -> Lobby | None:

@@ -18,14 +18,14 @@ def note(caller: Caller, table: Table, now: Millis) -> None:
     """List the game for the caller, or refuse if they have too many."""
     link, label = caller.backend.link, label_of(table)
     noted = link.one(lists.note(caller.id, label, unless_unfinished=MAX_UNFINISHED))
-    if noted == 0:
+    if noted == lists.TOO_MANY:
         if _tidy(caller, now) >= MAX_UNFINISHED:
             raise Refusal(
                 "too_many_games",
                 f"You are in {MAX_UNFINISHED} unfinished games. Finish or leave one: GET /v1/games lists them.",
             )
         noted = link.one(lists.note(caller.id, label))
-    if noted is None:
+    if noted is lists.NO_PLAYER:
         raise dead_token()
 
 
@@ -53,12 +53,13 @@ def _tidy(caller: Caller, now: Millis) -> int:
     )
     count, removals = 0, []
     for label, table in tables_under(backend, list({*unfinished, *old})).items():
-        if not table or table.seat_of(player_id) is None:
+        if not table:
             removals.append(lists.forget(player_id, label))
         elif table.occupies(player_id):
             count += 1
         else:
-            removals.append(lists.mark_finished(player_id, label, for_good=table.is_over))
+            is_seated = table.seat_of(player_id) is not None
+            removals.append(lists.forget(player_id, label, keep_listed=is_seated, can_be_joined=not table.is_over))
     if removals:
         backend.link.run(removals)
     return count

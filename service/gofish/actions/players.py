@@ -10,10 +10,8 @@ from gofish.actions.callers import Caller, dead_token
 from gofish.actions.formats import Profile
 from gofish.actions.ids import random_id
 from gofish.actions.own_games import tables_under
-from gofish.actions.playing import act
-from gofish.refusal import Refusal
+from gofish.actions.playing import leave
 from gofish.store import lists, players
-from gofish.table.commands import Leave
 
 
 def sign_up(backend: Backend, name: str) -> tuple[Profile, str]:
@@ -44,17 +42,10 @@ def renew_token(caller: Caller) -> tuple[Profile, str]:
 
 def delete(caller: Caller) -> None:
     """Leave the games first, so that after a failure the token still works to try again."""
-    labels = caller.read(lists.unfinished(caller.id))
-    _leave(caller, labels)
-    joined_meanwhile = set(caller.backend.link.one(players.delete(caller.id))) - set(labels)
-    _leave(caller, list(joined_meanwhile))
+    _leave(caller, caller.read(lists.unfinished(caller.id)))
+    _leave(caller, caller.backend.link.one(players.delete(caller.id)))  # for any that were joined meanwhile
 
 
 def _leave(caller: Caller, labels: list[bytes]) -> None:
-    for table in tables_under(caller.backend, labels).values():
-        try:
-            if table and table.occupies(caller.id):
-                act(caller, table.id, Leave(), key=None, after=None)
-        except Refusal as refusal:
-            if refusal.code == "unavailable":
-                raise  # Any other means that there is nothing left to leave.
+    for table in filter(None, tables_under(caller.backend, labels).values()):
+        leave(caller, table)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,12 +10,15 @@ from gofish.actions import credentials, own_games
 from gofish.actions.callers import Caller
 from gofish.actions.commit import commit
 from gofish.actions.ids import derived_id, random_id
-from gofish.actions.reading import Reading, Snapshot, load
+from gofish.actions.reading import Reading, Snapshot
 from gofish.actions.receipts import attempt_of
+from gofish.refusal import Refusal
+from gofish.store import players
 from gofish.table.checks import viewer_seat
-from gofish.table.commands import Command, Join, Open
+from gofish.table.commands import Command, Join, Leave, Look, Open
 from gofish.table.draft import Draft
 from gofish.table.opening import empty_table
+from gofish.table.state import Table
 
 
 def create(caller: Caller, command: Open, key: str | None, after: int | None) -> Reading:
@@ -27,29 +31,39 @@ def create(caller: Caller, command: Open, key: str | None, after: int | None) ->
         return open_table(caller, game_id, command, snapshot)
 
     reading = commit(caller.backend, caller.read, game_id, decide, attempt)
+    leave_if_deleted(caller, reading.table)
     return replace(reading, entries=reading.entries[after:]) if after and after <= reading.table.version else reading
 
 
 def act(caller: Caller, game_id: str, command: Command, key: str | None, after: int | None) -> Reading:
     attempt = attempt_of(key, caller.id, game_id, command)
-    return commit(
-        caller.backend,
-        caller.read,
-        game_id,
-        lambda snapshot: perform(caller, command, snapshot),
-        attempt,
-        after,
-    )
+    reading = commit(caller.backend, caller.read, game_id, partial(perform, caller, command), attempt, after)
+    if isinstance(command, Join):
+        leave_if_deleted(caller, reading.table)
+    return reading
 
 
-def issue_ticket(caller: Caller, game_id: str, key: str | None) -> str:
-    """Asking again gives the same ticket, so a key needs no receipt; it is only checked for reuse."""
-    attempt = attempt_of(key, caller.id, game_id, "ticket")
-    snapshot = load(caller.read, game_id, receipt_name=attempt.name if attempt else b"")
-    if attempt and snapshot.receipt:
-        attempt.check_against(snapshot.receipt)
-    viewer_seat(snapshot.existing(), caller.id)
-    return credentials.ticket_for(caller.profile(), caller.token_hash, game_id)
+def issue_ticket(caller: Caller, game_id: str, key: str | None) -> tuple[str, bool]:
+    """The ticket, and whether the call was a repeat."""
+    reading = act(caller, game_id, Look(), key, after=None)
+    viewer_seat(reading.table, caller.id)
+    return credentials.ticket_for(caller.profile(), caller.token_hash, game_id), reading.replayed
+
+
+def leave(caller: Caller, table: Table) -> None:
+    """Give up a seat, if the caller still has one here."""
+    try:
+        if table.occupies(caller.id):
+            act(caller, table.id, Leave(), key=None, after=None)
+    except Refusal as refusal:
+        if refusal.code == "unavailable":
+            raise  # Any other means that there is nothing left to leave.
+
+
+def leave_if_deleted(caller: Caller, table: Table) -> None:
+    """After sitting down. A deletion that raced it may have looked too early to find the seat."""
+    if not caller.backend.link.one(players.exists(caller.id)):
+        leave(caller, table)
 
 
 def open_table(caller: Caller, game_id: str, command: Open, snapshot: Snapshot) -> Draft:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from gofish.actions.callers import Caller
 from gofish.actions.formats import Receipt, unpack_entries, unpack_receipt, unpack_state
+from gofish.actions.receipts import Attempt
 from gofish.refusal import Refusal
 from gofish.store import games, keys
 from gofish.store.calls import Call
@@ -45,15 +46,20 @@ class Reading(Struct, frozen=True):
     replayed: bool = False
 
 
-def load(reader: Reader, game_id: str, after: int | None = None, receipt_name: bytes = b"") -> Snapshot:
-    micros, state, log_length, receipt, tail = reader(games.load(game_id, after, receipt_name))
+def load(reader: Reader, game_id: str, after: int | None = None, attempt: Attempt | None = None) -> Snapshot:
+    """With the events `after` some number, and the receipt if this attempt has been made before."""
+    call = games.load(game_id, after, attempt.name if attempt else b"")
+    micros, state, log_length, stored_receipt, tail = reader(call)
     if state is None:
         return Snapshot(micros)
     table = unpack_state(state)
     if table.version != log_length or table.id != game_id:
         raise unreadable("is damaged")
     entries = unpack_entries(table, tail) if tail else []
-    return Snapshot(micros, state, table, entries, receipt and unpack_receipt(receipt))
+    receipt = unpack_receipt(stored_receipt) if stored_receipt else None
+    if attempt and receipt:
+        attempt.check_against(receipt)
+    return Snapshot(micros, state, table, entries, receipt)
 
 
 def read_game(caller: Caller, game_id: str, after: int | None = None, *, again: bool = False) -> Reading:

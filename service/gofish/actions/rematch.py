@@ -3,28 +3,33 @@
 from gofish.actions.callers import Caller
 from gofish.actions.commit import commit
 from gofish.actions.ids import derived_id
-from gofish.actions.playing import open_table, perform
+from gofish.actions.playing import leave_if_deleted, open_table, perform
 from gofish.actions.reading import Reading, Snapshot, load
-from gofish.actions.receipts import attempt_of
+from gofish.actions.receipts import Attempt, attempt_of
+from gofish.refusal import Refusal
 from gofish.table import checks
 from gofish.table.commands import Join
 from gofish.table.draft import Draft
 from gofish.table.events import Rematch
 from gofish.table.opening import rematch_of
+from gofish.table.state import Table
+
+MAX_REMATCHES = 10  # A cancelled one is followed by another.
 
 
 def rematch(caller: Caller, old_id: str, if_version: int | None, key: str | None, after: int | None) -> Reading:
+    # Both games keep the receipt: the new one to answer a repeat, the old one to refuse the key for anything else.
     attempt = attempt_of(key, caller.id, old_id, ("rematch", if_version))
-    loaded = load(caller.read, old_id, receipt_name=attempt.name if attempt else b"")
-    if attempt and loaded.receipt:
-        attempt.check_against(loaded.receipt)
-    old = loaded.existing()
-    new_id = derived_id(old.secret, "rematch")
+    old = load(caller.read, old_id, attempt=attempt).existing()
+    checks.own_seat(old, caller.id)
+    ids = [derived_id(old.secret, f"rematch:{number}") for number in range(MAX_REMATCHES)]
+
+    def announced(table: Table) -> list[str]:
+        return ids[: ids.index(table.rematch_id) + 1] if table.rematch_id else []
 
     def open_or_join(snapshot: Snapshot) -> Draft:
-        policy = old.seats[checks.own_seat(old, caller.id)].give_policy
         checks.check_version(old, if_version)
-        new = snapshot.table
+        policy, new = old.seats[checks.own_seat(old, caller.id)].give_policy, snapshot.table
         if not new:
             return open_table(caller, new_id, rematch_of(old, policy), snapshot)
         if new.seat_of(caller.id) is None:
@@ -33,11 +38,23 @@ def rematch(caller: Caller, old_id: str, if_version: int | None, key: str | None
 
     def stamp(snapshot: Snapshot) -> Draft:
         draft = Draft(snapshot.existing(), snapshot.now)
-        if not draft.table.rematch_id:
+        if new_id not in announced(draft.table):
             draft.update(rematch_id=new_id)
             draft.log(Rematch(new_id))
         return draft
 
+    new_id = _first_that_stands(caller, ids, announced(old), attempt)
     reading = commit(caller.backend, caller.read, new_id, open_or_join, attempt, after)
+    leave_if_deleted(caller, reading.table)
     commit(caller.backend, caller.read, old_id, stamp, attempt)
     return reading
+
+
+def _first_that_stands(caller: Caller, ids: list[str], announced: list[str], attempt: Attempt | None) -> str:
+    """Pass over rematches that were cancelled or have expired, unless this call is a repeat of one."""
+    for game_id in ids:
+        snapshot = load(caller.read, game_id, attempt=attempt)
+        is_gone = snapshot.table.cancelled if snapshot.table else game_id in announced
+        if snapshot.receipt or not is_gone:
+            return game_id
+    raise Refusal("game_over", f"All {MAX_REMATCHES} rematches of this game were cancelled. Open a new game.")

@@ -21,8 +21,11 @@ _CLAIMS_A_PARTITION = 8
 
 def keep_sweeping(backend: Backend, stop: threading.Event) -> None:
     while not stop.wait(SECONDS_BETWEEN_SWEEPS):
-        while sweep(backend) and not stop.is_set():
-            pass
+        try:
+            while sweep(backend) and not stop.is_set():
+                pass
+        except Exception:
+            log.exception("A sweep of the clocks failed.")
 
 
 def sweep(backend: Backend) -> int:

@@ -19,11 +19,17 @@ def wait_for(caller: Caller, game_id: str, after: int | None, seconds: float, *,
     time_up = time.monotonic() + seconds
     reading = read_game(caller, game_id, after)
     known = reading.table.version if after is None else after
+    had_a_seat = reading.table.seat_of(caller.id) is not None
 
     def is_ready(table: Table) -> bool:
-        if not turn or table.version < known:
-            return table.version != known
-        return table.is_over or (table.game is not None and table.game.to_move == table.seat_of(caller.id))
+        if table.version < known:  # The store has gone back, and the caller must start afresh.
+            return True
+        if not turn:
+            return table.version > known
+        seat = table.seat_of(caller.id)
+        if seat is None:
+            return table.is_over or had_a_seat
+        return table.is_over or (table.game is not None and table.game.to_move == seat)
 
     if is_ready(reading.table) or not seconds:
         return reading

@@ -9,6 +9,8 @@ from msgspec import Struct, json
 
 Headers = list[tuple[str, str]]
 
+REPLAYED = ("Idempotent-Replayed", "true")
+
 encode = json.Encoder().encode
 
 _STATUS_LINES = {status.value: f"{status.value} {status.phrase}" for status in HTTPStatus}

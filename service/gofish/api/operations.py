@@ -82,12 +82,14 @@ class Operation:
             raw_query = environ.get("QUERY_STRING")
             query = self.query.read(read_query(raw_query)) if raw_query else {}
             key = transport.idempotency_key(environ) if self.takes_key else None
-            return handler(Incoming(environ, exchange, exchange.game_id or _NO_GAME, query, body, key))
+            answer = handler(Incoming(environ, exchange, exchange.game_id or _NO_GAME, query, body, key))
         except Refusal as refusal:
             # A token is checked along with the first read, but a wrong one outranks bad input.
             if exchange.caller and refusal.code in ("malformed_body", "invalid_request"):
                 exchange.caller.profile()
             raise
+        assert not exchange.caller or exchange.caller.is_checked, "the handler never had the token checked"
+        return answer
 
     def _identify(self, exchange: Exchange, environ: WSGIEnvironment) -> None:
         backend, address, token = exchange.backend, exchange.address, transport.bearer_token(environ)

@@ -8,6 +8,8 @@ from gofish.store.calls import Call, Script, checked, command
 from gofish.store.games import Lobby
 from gofish.store.link import Link
 
+TOO_MANY, NO_PLAYER = 0, None  # what `note` may answer
+
 _NOTE = Script("note_game", durable=True)
 _FORGET = Script("forget_game")
 _SECONDS_FOR_A_JOIN = 60
@@ -26,13 +28,11 @@ def oldest(player_id: str, before: bytes) -> Call:
     return command("ZRANGE", keys.of_player(player_id)[1], "-", b"(" + before, "BYLEX", "LIMIT", 0, 2 * _BATCH)
 
 
-def mark_finished(player_id: str, label: bytes, *, for_good: bool) -> Call:
-    return _FORGET(keys.of_player(player_id)[2:], label, 0 if for_good else _SECONDS_FOR_A_JOIN)
-
-
-def forget(player_id: str, label: bytes) -> Call:
+def forget(player_id: str, label: bytes, *, keep_listed: bool = False, can_be_joined: bool = True) -> Call:
+    """Stop counting a game as unfinished and, unless `keep_listed`, as the player's at all."""
     _, games, unfinished_games = keys.of_player(player_id)
-    return _FORGET((unfinished_games, games), label, _SECONDS_FOR_A_JOIN)
+    from_lists = (unfinished_games,) if keep_listed else (unfinished_games, games)
+    return _FORGET(from_lists, label, _SECONDS_FOR_A_JOIN if can_be_joined else 0)
 
 
 def of_player(link: Link, player_id: str, before: bytes | None, expected: int) -> Iterator[bytes]:

@@ -86,15 +86,14 @@ class Node:
             connection.disconnect()
 
     def _run_on_a_connection(self, calls: Sequence[Call], asking: bool) -> list[Any]:
-        try:
-            return self._run_on(self._idle.pop(), calls, asking)
-        except IndexError:
-            pass
-        except redis.ConnectionError:
-            # Probably closed while it lay idle, as by a restart, and then so were the others.
-            self.close()
-            if not all(call.repeatable for call in calls):
-                raise
+        if self._idle:
+            try:
+                return self._run_on(self._idle.pop(), calls, asking)
+            except redis.ConnectionError:
+                # Probably closed while it lay idle, as by a restart, and then so were the others.
+                self.close()
+                if not all(call.repeatable for call in calls):
+                    raise
         return self._run_on(new_connection(self._address, self._host), calls, asking)
 
     def _run_on(self, connection: AbstractConnection, calls: Sequence[Call], asking: bool) -> list[Any]:

@@ -21,6 +21,10 @@ def profile_and_token(player_id: str) -> Call:
     return command("HMGET", keys.of_player(player_id)[0], "profile", "token")
 
 
+def exists(player_id: str) -> Call:
+    return command("EXISTS", keys.of_player(player_id)[0])
+
+
 def count_address(address: str) -> Call:
     return _COUNT_ADDRESS((keys.of_address(address),))
 

@@ -20,6 +20,7 @@ Bell = threading.Event
 
 _SECONDS_BETWEEN_PINGS = 0.5  # well inside a connection's time-out, so silence means that it is dead
 _SECONDS_BETWEEN_TRIES = 0.25
+_SECONDS_BETWEEN_WARNINGS = 60
 _BELLS_AT_A_TIME = 16
 
 
@@ -83,11 +84,13 @@ class Wakeups:
             self._outbox.put(words)
 
     def _stay_connected(self) -> None:
+        quiet_until = 0.0
         while not self.closed:
-            try:
+            with suppress(Exception):
                 self._speak(self._link.subscriber())
-            except Exception as error:
-                log.debug("The subscriber failed: %s", type(error).__name__)
+            if not self.closed and time.monotonic() >= quiet_until:
+                quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+                log.warning("The subscriber to Redis at %s is down. Waiters poll until it is back.", self._link.address)
             self._outbox = None
             # Without a subscriber, waiters poll: they miss nothing, and learn at once if Redis is away.
             self._ring_all()

@@ -20,14 +20,14 @@ def viewer_seat(table: Table, player_id: str) -> Seat | None:
 def own_seat(table: Table, player_id: str) -> Seat:
     seat = viewer_seat(table, player_id)
     if seat is None:
-        advice = "Join it first." if table.status == "waiting" else "You can only watch it."
+        advice = "Join it first." if table.status == "waiting" else "It is too late to join, so open another."
         raise Refusal("not_seated", f"You have no seat in this game. {advice}")
     return seat
 
 
 def check_host(table: Table, player_id: str) -> None:
     if own_seat(table, player_id) != table.host:
-        raise Refusal("not_host", "Only the host, the lowest seat that a person plays, may do that. Ask them.")
+        raise Refusal("not_host", "Only the player in the host seat may do that, and only before the deal.")
 
 
 def check_invited(table: Table, player_id: str) -> None:

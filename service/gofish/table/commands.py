@@ -46,6 +46,16 @@ class Open(Command, frozen=True):
             seating.seat_bot(draft, level)
 
 
+class Look(Command, frozen=True):
+    """Change nothing, if one may see the game."""
+
+    def authorize(self, table: Table, player_id: str) -> None:
+        checks.viewer_seat(table, player_id)
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        pass
+
+
 class Join(Command, frozen=True):
     give_policy: GivePolicy | None = None
 

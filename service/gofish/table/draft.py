@@ -17,15 +17,18 @@ class Draft:
     """Collects the next table and its events. A refusal drops the draft, so it changes nothing."""
 
     def __init__(self, table: Table, now: Millis) -> None:
-        self.table = table
+        self.before = self.table = table
         self.now = now
         self.entries: list[Entry] = []
         self.moves = 0
-        self._version = table.version
 
     @property
     def version(self) -> int:
-        return self._version + len(self.entries)
+        return self.before.version + len(self.entries)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.table is not self.before or bool(self.entries)
 
     def update(self, **fields: Any) -> None:
         self.table = replace(self.table, **fields)

@@ -30,7 +30,9 @@ def move_as_bot(draft: Draft, level: Level) -> None:
     """Make the move that is due, as a bot of this level would."""
     game, clues = draft.table.game, draft.table.clues
     assert game and clues
-    dice = chance.generator(game.key, draft.version)
+    # Numbered by the position alone, so that comings and goings do not change what a practice game's bots do.
+    decision = 100 * game.asks + 2 * sum(map(len, game.books)) + bool(game.awaited)
+    dice = chance.generator(game.key, decision)
     move(draft, game.to_move, STRATEGIES[level](view_of(game, game.to_move), clues, dice))
 
 

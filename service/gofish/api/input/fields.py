@@ -18,6 +18,7 @@ _T = TypeVar("_T")
 MAX_NAME = 32
 _is_whole_number = re.compile(r" *[+-]?[0-9]{1,18} *").fullmatch
 _is_decimal = re.compile(r" *[0-9]{0,18}\.[0-9]{1,18} *").fullmatch
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _DIRECTION_OVERRIDES = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
 
 
@@ -105,7 +106,7 @@ class Name(Field[str]):
         if not isinstance(value, str) or len(value.strip()) > 4 * MAX_NAME:
             return None
         name = unicodedata.normalize("NFC", value.strip())
-        kinds = {unicodedata.category(character) for character in name}
+        kinds = {unicodedata.category(character) for character in name if character not in _BLANK_LETTERS}
         is_visible = kinds - {"Cf", "Zs", "Mn", "Me"}
         is_safe = not kinds & {"Cc", "Zl", "Zp"} and _DIRECTION_OVERRIDES.isdisjoint(name)
         return name if len(name) <= MAX_NAME and is_visible and is_safe else None

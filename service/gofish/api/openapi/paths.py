@@ -108,7 +108,7 @@ def _answers(operation: Operation) -> dict[str, Schema]:
     headers = {
         "X-Request-Id": True,
         "RateLimit": operation.access == "token",
-        "Idempotent-Replayed": operation.takes_key and name == "Game",
+        "Idempotent-Replayed": operation.takes_key,
         "Location": operation.status == 201 and name == "Game",
         "ETag": _is_conditional(operation),
     }

@@ -5,7 +5,7 @@ from typing import Any
 
 from gofish.actions import playing
 from gofish.actions.reading import Reading
-from gofish.api.answers import Answer, Headers, answer
+from gofish.api.answers import REPLAYED, Answer, Headers, answer
 from gofish.api.input.bodies import ChangeBody
 from gofish.api.input.queries import GameQuery
 from gofish.api.input.strict import Strict
@@ -37,7 +37,7 @@ def act(incoming: Incoming, command: type[Command]) -> Answer:
 
 
 def answer_change(incoming: Incoming, reading: Reading, status: int = 200) -> Answer:
-    headers: Headers = [("Idempotent-Replayed", "true")] if reading.replayed else []
+    headers: Headers = [REPLAYED] if reading.replayed else []
     if status == 201:
         incoming.exchange.game_id = reading.table.id
         headers.append(("Location", f"/v1/games/{reading.table.id}"))

@@ -6,7 +6,7 @@ from msgspec import Struct
 from gofish.actions import playing
 from gofish.actions.reading import read_game
 from gofish.api import streaming
-from gofish.api.answers import Answer, answer, no_content
+from gofish.api.answers import REPLAYED, Answer, answer, no_content
 from gofish.api.input.queries import StreamQuery
 from gofish.api.operations import Incoming, Resource
 from gofish.api.problems import refuse
@@ -28,7 +28,8 @@ def create_ticket(incoming: Incoming) -> Answer:
 
     A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
     """
-    return answer(Ticket(playing.issue_ticket(incoming.caller, incoming.game_id, incoming.key)))
+    ticket, replayed = playing.issue_ticket(incoming.caller, incoming.game_id, incoming.key)
+    return answer(Ticket(ticket), headers=[REPLAYED] if replayed else [])
 
 
 @resource.operation("GET", "/v1/games/{id}/stream", Game, query=StreamQuery(), access="stream")
