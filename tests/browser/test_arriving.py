@@ -64,7 +64,7 @@ def test_a_removed_guest_is_told_why_they_cannot_return(visit, ada, bo):
     guest.button("Take a seat").click()
     expect(guest.notices).to_contain_text("the host removed you")
     assert ada.post(game, "leave").ok
-    expect(guest.page.get_by_role("heading")).to_have_text("This table closed before its game began.")
+    expect(guest.page.get_by_role("heading", level=1)).to_have_text("This table closed before its game began.")
 
 
 def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(visit, api, ada):

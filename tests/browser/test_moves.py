@@ -54,7 +54,7 @@ def test_a_hint_points_at_a_move_and_a_seat_can_be_clicked(visit, ada):
 
 def test_events_play_one_at_a_time_and_can_be_skipped(visit, ada):
     game = ada.create(bots=["easy"], **dealt(HANDS, stock="2C"))
-    visitor = visit(ada, pace="normal")
+    visitor = visit(ada, pace="normal", reduced_motion="no-preference")
     page = visitor.page
     page.clock.install()
     visitor.open(game).reach(game["version"])
@@ -104,7 +104,7 @@ def test_an_unknown_event_shows_its_text(visit, ada, bo):
     newer = ada.read(game, after=0) | {"weather": "fine"}
     newer["version"] += 1
     newer["events"].append({"seq": newer["version"], "type": "shark", "seat": 1, "text": "A shark swims by."})
-    visitor = visit(ada, pace="fast")
+    visitor = visit(ada, pace="fast", reduced_motion="no-preference")
     visitor.page.route(re.compile(rf"/v1/games/{game['id']}\?"), lambda route: route.fulfill(json=newer))
     visitor.page.route(re.compile("/stream"), lambda _: None)
     visitor.open(game).shows(newer)

@@ -17,7 +17,8 @@ class Visitor:
         remembered = {"pace": pace, "player": player and _profile(player)}
         items = [{"name": f"gofish.{name}", "value": json.dumps(value)} for name, value in remembered.items()]
         storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
-        defaults = {"locale": "en-GB", "viewport": {"width": 1280, "height": 800}}
+        # Without a GPU, every pixel and every frame of motion costs time.
+        defaults = {"locale": "en-GB", "viewport": {"width": 1000, "height": 680}, "reduced_motion": "reduce"}
         context = browser.new_context(base_url=url, storage_state=storage, **defaults | options)
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(_REPORT_VIOLATIONS)
