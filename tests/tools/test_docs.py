@@ -62,6 +62,10 @@ def test_a_backup_restores_the_games_as_they_were(instance):
     assert ada.read(game)["version"] == again["version"]
 
 
+def test_the_manual_shows_the_example_that_the_browser_tests_run():
+    assert (ROOT / "examples/watch.html").read_text() in (ROOT / "docs/clients.md").read_text()
+
+
 def test_the_variants_are_real_rules():
     variants = re.findall(r"\| `(\{.*\})` \|", (ROOT / "docs/rules.md").read_text())
     assert len({RulesBody().load(read_body(variant.encode())) for variant in variants}) == 4

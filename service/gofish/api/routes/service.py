@@ -87,6 +87,12 @@ def reference_file(name: str) -> Response:
     return send_from_directory(_API / "reference" if name.startswith("reference.") else _SWAGGER_UI, name)
 
 
+@_page("/web/languages.json")
+def web_languages() -> Response:
+    codes = sorted(catalogue.stem for catalogue in (_WEB / "languages").glob("*.json"))
+    return Response(encode(codes), content_type="application/json")
+
+
 @_page("/", "/web/<path:name>")
 def web_file(name: str = "index.html") -> Response:
     return send_from_directory(_WEB, name)
