@@ -5,15 +5,15 @@ Each figure is a median, with its quartiles, over short rounds that alternate wi
 
 import gc
 import os
-import selectors
 import sys
 import time
+from functools import partial
 
 from msgspec.structs import replace
 
 from benchmarks.rig import Floor, Rig, cpu_seconds, percentile, report, service, spread
 from benchmarks.tables import Tables
-from benchmarks.wire import Connection, request
+from benchmarks.wire import request, send_all
 from gofish.actions import formats
 from gofish.actions.ids import random_id
 from gofish.actions.reading import label_of
@@ -26,25 +26,24 @@ BATCH = 200
 
 
 def move_cost(rig, tables):
-    rig.connection.reopen()
     tables.look()
     cost, answers = rig.cost(tables.moves())
     tables.note(answers)
     return cost
 
 
-def against_the_floor():
+def against_the_floor(clients):
     with service() as rig, Floor(rig.redis) as server:
-        floor, tables = Rig(server, rig.redis), Tables(rig.connection, BATCH)
+        floor, tables = Rig(server, rig.redis, probe=request("GET", "/")), Tables(rig, BATCH)
         rounds, redis = [], rig.redis
         for _ in range(ROUNDS + 5):
-            bare, _ = floor.cost([request("GET", "/")] * BATCH)
+            bare, _ = floor.cost([request("GET", "/")] * BATCH, clients)
             reads = [redis.client.info("stats")["total_reads_processed"]]
-            view, answers = rig.cost(tables.views())
+            view, answers = rig.cost(tables.views(), clients)
             tables.note(answers)
             reads.append(redis.client.info("stats")["total_reads_processed"])
             redis_began = cpu_seconds(redis.process.pid)
-            move, answers = rig.cost(tables.moves())
+            move, answers = rig.cost(tables.moves(), clients)
             redis_cost = (cpu_seconds(redis.process.pid) - redis_began) / BATCH * 1e6
             reads.append(redis.client.info("stats")["total_reads_processed"])
             tables.note(answers)
@@ -52,6 +51,7 @@ def against_the_floor():
             trips = [(reads[step + 1] - reads[step] - 1) / BATCH for step in range(2)]
             rounds.append((bare, view / bare, move / bare, *trips, redis_cost))
     bare, view, move, view_trips, move_trips, redis_cost = zip(*rounds[5:], strict=True)
+    print(f"With {clients} at a time:")
     report("the floor, in µs of CPU", spread(bare, 0))
     report("a view, in floors", spread(view))
     report("a move, in floors", spread(move))
@@ -64,8 +64,7 @@ def with_many_games():
     with service() as few, service() as many:
         sides = []
         for rig, stored in ((few, 1_000), (many, 100_000)):
-            rig.connection.reopen()
-            sides.append((rig, tables := Tables(rig.connection, BATCH // 2)))
+            sides.append((rig, tables := Tables(rig, BATCH // 2)))
             _copy_game(rig, tables.tables[0].game["id"], stored - len(tables.tables))
         ratios = []
         for _ in range(ROUNDS):
@@ -80,12 +79,12 @@ def with_many_games():
 def late_in_a_game():
     long_games = {"policy": "one", "rules": {"end": "all_books"}}
     with service() as rig:
-        old = Tables(rig.connection, 2 * BATCH, **long_games)
+        old = Tables(rig, 2 * BATCH, **long_games)
         for _ in range(190):
             old.step()
         ratios = []
         for _ in range(20):
-            young = Tables(rig.connection, len(old.tables), **long_games)
+            young = Tables(rig, len(old.tables), **long_games)
             for _ in range(4):
                 young.step()
             ratios.append(move_cost(rig, old) / move_cost(rig, young))
@@ -97,9 +96,8 @@ def in_a_full_lobby():
     with service() as few, service() as many:
         pages = []
         for rig, listed in ((few, 100), (many, 10_000)):
-            rig.connection.reopen()
-            token = rig.connection.call("POST", "/v1/players", body={"name": "Player"})["token"]
-            game = rig.connection.call("POST", "/v1/games", token, {"visibility": "public"})
+            token = rig.connect().call("POST", "/v1/players", body={"name": "Player"})["token"]
+            game = rig.connect().call("POST", "/v1/games", token, {"visibility": "public"})
             _copy_game(rig, game["id"], listed - 1, lobby="open")
             pages.append([request("GET", "/v1/games?scope=open", token)] * 30)
         ratios = [many.cost(pages[1])[0] / few.cost(pages[0])[0] for _ in range(ROUNDS)]
@@ -109,11 +107,11 @@ def in_a_full_lobby():
 def in_memory():
     for seats in (2, 4):
         with service() as rig:
-            warm_up = Tables(rig.connection, 20, seats)
+            warm_up = Tables(rig, 20, seats)
             while warm_up.tables:
                 warm_up.step()
             before = rig.redis.client.info("memory")["used_memory"]
-            tables = Tables(rig.connection, 500, seats)
+            tables = Tables(rig, 500, seats)
             while tables.tables:
                 tables.step()
             grown = rig.redis.client.info("memory")["used_memory"] - before
@@ -123,40 +121,19 @@ def in_memory():
 def at_full_speed():
     """Nothing but moves, from eight connections at once."""
     with service() as rig:
-        tables, rates, latencies = Tables(rig.connection, 1000), [], []
+        tables, rates, latencies = Tables(rig, 1000), [], []
         for _ in range(20):
             tables.look()
-            answers, waits, seconds = _flood(rig.server.port, tables.moves(), connections=8)
+            connections, moves = [rig.connect() for _ in range(8)], tables.moves()
+            began = time.perf_counter()
+            answers, waits = send_all(connections, moves)
+            seconds = time.perf_counter() - began
             tables.note(answers)
             tables.replace_finished()
             rates.append(len(answers) / seconds)
             latencies += waits
     report("moves a second, on one worker", spread(rates, 0))
     report("their latency in ms: p50, p99", f"{percentile(latencies, 50):.1f}, {percentile(latencies, 99):.1f}")
-
-
-def _flood(port, requests, connections):
-    answers, waits, due = {}, [], iter(enumerate(requests))
-    with selectors.DefaultSelector() as selector:
-
-        def send_next(connection):
-            for place, prepared in due:
-                selector.register(connection.socket, selectors.EVENT_READ, (connection, place, time.perf_counter()))
-                return connection.socket.sendall(prepared)
-            return connection.socket.close()
-
-        began = time.perf_counter()
-        for _ in range(connections):
-            send_next(Connection(port))
-        while len(answers) < len(requests):
-            for ready, _ in selector.select():
-                connection, place, sent = ready.data
-                if (answer := connection.receive()) is not None:
-                    answers[place] = answer
-                    waits.append((time.perf_counter() - sent) * 1000)
-                    selector.unregister(connection.socket)
-                    send_next(connection)
-    return [answers[place] for place in range(len(requests))], waits, time.perf_counter() - began
 
 
 def _copy_game(rig, game_id, count, lobby=None):
@@ -184,7 +161,8 @@ def _copy_game(rig, game_id, count, lobby=None):
 
 
 PARTS = {
-    "floor": against_the_floor,
+    "alone": partial(against_the_floor, clients=1),
+    "busy": partial(against_the_floor, clients=8),
     "games": with_many_games,
     "late": late_in_a_game,
     "lobby": in_a_full_lobby,

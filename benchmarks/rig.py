@@ -8,7 +8,7 @@ from statistics import median, quantiles
 
 import psutil
 
-from benchmarks.wire import Connection
+from benchmarks.wire import Connection, request, send_all
 from tests.support.processes import ROOT, Instance, RedisServer, Server
 from tests.support.waiting import eventually
 
@@ -20,20 +20,24 @@ def cpu_seconds(pid):
 
 @dataclass
 class Rig:
-    """One worker, and a connection to it."""
+    """One worker, and its Redis."""
 
     server: Server
     redis: RedisServer
+    probe: bytes = request("GET", "/healthz")
 
     def __post_init__(self):
         (self.worker,) = eventually(psutil.Process(self.server.process.pid).children)
-        self.connection = Connection(self.server.port)
 
-    def cost(self, requests):
+    def connect(self):
+        return Connection(self.server.port)
+
+    def cost(self, requests, clients=1):
         """The worker's CPU for each request, in microseconds, and the answers."""
-        self.connection.reopen()
+        connections = [self.connect() for _ in range(clients)]
+        send_all(connections, [self.probe] * clients)  # Accepting them is not part of the cost.
         began = cpu_seconds(self.worker.pid)
-        answers = [self.connection.exchange(each) for each in requests]
+        answers, _ = send_all(connections, requests)
         return (cpu_seconds(self.worker.pid) - began) / len(requests) * 1e6, answers
 
 
@@ -58,7 +62,7 @@ class Floor(Server):
 
     def is_ready(self):
         with suppress(OSError):
-            return Connection(self.port).exchange(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n")
+            return Connection(self.port).exchange(request("GET", "/"))
 
 
 def spread(values, digits=2):

@@ -73,7 +73,7 @@ def main():
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 2 * STREAMS), most))
     gc.disable()
     with service() as rig:
-        tables = Tables(rig.connection, STREAMS // SEATS, SEATS).tables
+        tables = Tables(rig, STREAMS // SEATS, SEATS).tables
         before = rig.worker.memory_info().rss
         listeners = [Listener(rig.server.port, table, seat) for table in tables for seat in range(SEATS)]
         report("open streams", f"{rig.server.metric('gofish_open_waiters'):.0f}")

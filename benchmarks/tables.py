@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import json
 
-from benchmarks.wire import request
+from benchmarks.wire import request, send_all
 from tests.support.games import any_move
 
 GAMES_A_PARTY = 20
@@ -28,15 +28,16 @@ class Table:
 class Tables:
     """Many games in step, so that views and moves can each be measured in a batch of their own."""
 
-    def __init__(self, connection, count, seats=4, policy="all", **options):
-        self.connection = connection
+    def __init__(self, rig, count, seats=4, policy="all", **options):
+        self._rig = rig
+        connection = rig.connect()
         self._options = {"max_seats": seats, "give_policy": policy} | options
         self._dice = Random(0)
         self.tables = []
         for number in range(count):
             if number % GAMES_A_PARTY == 0:
                 party = [connection.call("POST", "/v1/players", body={"name": "Player"})["token"] for _ in range(seats)]
-            self.tables.append(self._open(party))
+            self.tables.append(self._open(connection, party))
 
     def views(self):
         return [request("GET", table.path, table.mover) for table in self.tables]
@@ -51,23 +52,27 @@ class Tables:
             table.game = json.decode(answer)
 
     def look(self):
-        self.note([self.connection.exchange(each) for each in self.views()])
+        self.note(self._send(self.views()))
 
     def step(self):
         """Make a move in each game, and drop those that finish."""
         self.look()
-        self.note([self.connection.exchange(each) for each in self.moves()])
+        self.note(self._send(self.moves()))
         self.drop_finished()
 
     def drop_finished(self):
         self.tables = [table for table in self.tables if table.game["turn"]]
 
     def replace_finished(self):
-        self.tables = [table if table.game["turn"] else self._open(table.tokens) for table in self.tables]
+        connection = self._rig.connect()
+        self.tables = [table if table.game["turn"] else self._open(connection, table.tokens) for table in self.tables]
 
-    def _open(self, tokens):
-        game = self.connection.call("POST", "/v1/games", tokens[0], self._options)
+    def _send(self, requests):
+        return send_all([self._rig.connect() for _ in range(4)], requests)[0]
+
+    def _open(self, connection, tokens):
+        game = connection.call("POST", "/v1/games", tokens[0], self._options)
         policy = {"give_policy": self._options["give_policy"]}
         for token in tokens[1:]:
-            game = self.connection.call("POST", f"/v1/games/{game['id']}/join", token, policy)
+            game = connection.call("POST", f"/v1/games/{game['id']}/join", token, policy)
         return Table(tokens, game)

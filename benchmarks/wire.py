@@ -1,6 +1,9 @@
 """A keep-alive HTTP client that is light enough to share two cores with what it measures."""
 
+import selectors
 import socket
+import time
+from itertools import islice
 from uuid import uuid4
 
 from msgspec import json
@@ -19,14 +22,8 @@ def request(method, path, token=None, body=None):
 
 class Connection:
     def __init__(self, port):
-        self.port = port
         self.socket = socket.create_connection(("127.0.0.1", port))
         self._received = b""
-
-    def reopen(self):
-        """The server closes a connection that has lain idle."""
-        self.socket.close()
-        self.__init__(self.port)
 
     def call(self, *arguments, **options):
         return json.decode(self.exchange(request(*arguments, **options)))
@@ -48,3 +45,26 @@ class Connection:
         assert head.startswith(b"HTTP/1.1 20"), self._received
         self._received = b""
         return body
+
+
+def send_all(connections, requests):
+    """Keep every connection busy. Returns the answers in order, and how many milliseconds each took."""
+    answers, waits, due = {}, [], enumerate(requests)
+    with selectors.DefaultSelector() as selector:
+
+        def send_next(connection):
+            for place, prepared in islice(due, 1):
+                selector.register(connection.socket, selectors.EVENT_READ, (connection, place, time.perf_counter()))
+                connection.socket.sendall(prepared)
+
+        for connection in connections:
+            send_next(connection)
+        while len(answers) < len(requests):
+            for ready, _ in selector.select():
+                connection, place, sent = ready.data
+                if (answer := connection.receive()) is not None:
+                    answers[place] = answer
+                    waits.append((time.perf_counter() - sent) * 1000)
+                    selector.unregister(connection.socket)
+                    send_next(connection)
+    return [answers[place] for place in range(len(requests))], waits

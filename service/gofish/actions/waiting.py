@@ -1,5 +1,6 @@
 """Holding a read until something happens, and following a game as it goes."""
 
+import random
 import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -49,7 +50,8 @@ def follow(caller: Caller, reading: Reading) -> Generator[Reading | None, None, 
     game_id, version = reading.table.id, reading.table.version
     with _listening(caller, game_id) as bell:
         yield reading
-        next_beat = time.monotonic() + HEARTBEAT_SECONDS
+        # Streams that reconnected together must not all beat together.
+        next_beat = time.monotonic() + HEARTBEAT_SECONDS * random.uniform(0.2, 1)
         while not reading.table.is_over:
             del reading  # Thousands of streams may sleep here, so none keeps its game.
             if not _sleep(caller, bell, next_beat - time.monotonic()):
@@ -71,6 +73,5 @@ def _listening(caller: Caller, game_id: str) -> Iterator[Bell]:
 
 def _sleep(caller: Caller, bell: Bell, seconds: float) -> bool:
     """Wait for the bell, and say whether the worker is still serving."""
-    bell.wait(max(seconds, 0))
-    bell.clear()
+    bell.wait(seconds)
     return not caller.backend.wakeups.closed

@@ -16,12 +16,27 @@ from gofish.store.node import Words, send
 
 log = logging.getLogger(__name__)
 
-Bell = threading.Event
-
 _SECONDS_BETWEEN_PINGS = 0.5  # well inside a connection's time-out, so silence means that it is dead
 _SECONDS_BETWEEN_TRIES = 0.25
 _SECONDS_BETWEEN_WARNINGS = 60
 _BELLS_AT_A_TIME = 16
+
+
+class Bell:
+    """Stays rung until somebody waits for it. A bare lock, since an Event costs several times as much."""
+
+    __slots__ = ("_silence",)
+
+    def __init__(self) -> None:
+        self._silence = threading.Lock()
+        self._silence.acquire()
+
+    def ring(self) -> None:
+        with suppress(RuntimeError):  # It is rung already.
+            self._silence.release()
+
+    def wait(self, seconds: float) -> None:
+        self._silence.acquire(timeout=max(seconds, 0))
 
 
 class Wakeups:
@@ -63,7 +78,7 @@ class Wakeups:
                 )
             self._room -= 1
             if channel in self._bells:
-                bell.set()
+                bell.ring()
             else:
                 self._post(("SUBSCRIBE", channel))
             self._bells.setdefault(channel, set()).add(bell)
@@ -128,7 +143,7 @@ class Wakeups:
 
     def _ring(self, bells: Iterable[Bell]) -> None:
         for bell in bells:
-            bell.set()
+            bell.ring()
             self._rung += 1
             if self._rung % _BELLS_AT_A_TIME == 0:
                 # Let these read before waking more, or a crowd would take every connection from the moves.

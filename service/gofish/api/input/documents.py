@@ -5,6 +5,8 @@ import re
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 
+import msgspec
+
 from gofish.api.input.faults import Fault, InvalidRequest, given_twice, pointer_to
 from gofish.refusal import Refusal
 
@@ -13,11 +15,14 @@ MAX_DEPTH = 16
 _EXAMPLE = 'Send JSON such as {"rank": "8"}, or form fields such as rank=8.'
 _is_form = re.compile(r"[\w%+.\[\]-]+=").match
 _has_lone_surrogate = re.compile("[\ud800-\udfff]").search
+_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _TWICE = object()
 
 
 def read_body(raw: bytes) -> Any:
     """JSON in UTF-8 or UTF-16, with or without a byte order mark, or else form fields."""
+    if (flat := _read_flat_json(raw)) is not None:
+        return flat
     try:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
@@ -48,6 +53,17 @@ def _read_fields(text: str) -> dict[str, str]:
             raise given_twice(pointer_to("", name))
         fields[name] = value
     return fields
+
+
+def _read_flat_json(raw: bytes) -> dict[str, Any] | None:
+    """The usual body, quickly. With a colon for each key and no list, nothing can be nested or repeated."""
+    if b"[" in raw:
+        return None
+    try:
+        document = _decode_object(raw)
+    except (ValueError, RecursionError):
+        return None
+    return document if raw.count(b":") == len(document) else None
 
 
 def _read_json(text: str) -> Any:

@@ -2,9 +2,8 @@
 
 from typing import Any, get_args
 
-from marshmallow import ValidationError, validates_schema
-
 from gofish.actions.listing import CURSOR_PATTERN, Scope
+from gofish.api.input.faults import Fault, InvalidRequest
 from gofish.api.input.fields import LanguageField, Named, Seconds, Text, WholeNumber
 from gofish.api.input.strict import Strict
 
@@ -25,10 +24,11 @@ class ReadQuery(GameQuery):
     wait = Seconds("Hold the answer for up to this long, until `version` passes `after`.", MAX_WAIT_SECONDS)
     until = Named("With `wait`: hold it until you must move, or the game is over.", ["turn"])
 
-    @validates_schema
-    def _until_needs_wait(self, data: dict[str, Any], **_: Any) -> None:
-        if "until" in data and "wait" not in data:
-            raise ValidationError(f"Needs wait, as in wait={MAX_WAIT_SECONDS}&until=turn.", "until")
+    def read(self, data: Any) -> dict[str, Any]:
+        query = super().read(data)
+        if "until" in query and "wait" not in query:
+            raise InvalidRequest(Fault("/until", f"Needs wait, as in wait={MAX_WAIT_SECONDS}&until=turn."))
+        return query
 
 
 class StreamQuery(GameQuery):

@@ -7,6 +7,7 @@ from typing import Any
 from marshmallow import Schema, ValidationError
 
 from gofish.api.input.faults import MAX_FAULTS, InvalidRequest, faults_in
+from gofish.api.input.fields import Field
 from gofish.refusal import one_of
 
 _UNKNOWN = "Unknown."
@@ -15,7 +16,18 @@ _UNKNOWN = "Unknown."
 class Strict(Schema):
     error_messages = {"type": 'Must be a JSON object, as in {"name": "value"}.', "unknown": _UNKNOWN}  # noqa: RUF012
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._readers = {name: field.read for name, field in self.fields.items() if isinstance(field, Field)}
+        self._required = {name for name, field in self.fields.items() if field.required}
+        self._is_flat = len(self._readers) == len(self.fields) and not any(self._hooks.values())
+
     def read(self, data: Any) -> dict[str, Any]:
+        # Good input to a flat schema needs only its fields. `load` costs as much as the move itself.
+        if self._is_flat and type(data) is dict and self._required <= data.keys() <= self._readers.keys():
+            meanings = {name: self._readers[name](value) for name, value in data.items()}
+            if None not in meanings.values():
+                return meanings
         try:
             return given(self.load(data))
         except ValidationError as error:
