@@ -1,10 +1,15 @@
 """Flask without the work that this service has no use for."""
 
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from flask import Flask, Request
 from flask.sessions import NullSession, SessionInterface
-from werkzeug.routing import MapAdapter
+from werkzeug.routing import Map, Rule
+
+_in_a_game = re.compile("/v1/games/([^/]+)(.*)", re.DOTALL).fullmatch
 
 
 class _NoSessions(SessionInterface):
@@ -12,6 +17,28 @@ class _NoSessions(SessionInterface):
 
     def open_session(self, app: Flask, request: Request) -> NullSession:
         return self._session
+
+
+class _Router:
+    """Stands in for Werkzeug's adapter. All games share one match for each route, since only the id differs."""
+
+    __slots__ = ("_map", "_method", "_path")
+
+    def __init__(self, url_map: Map, path: str, method: str) -> None:
+        self._map, self._path, self._method = url_map, path, method
+
+    def match(self, return_rule: bool) -> tuple[Rule, Mapping[str, Any]]:
+        if found := _in_a_game(self._path):
+            return _rule_in_a_game(self._map, found[2], self._method), {"game_id": found[1]}
+        return self._map.bind("").match(self._path, self._method, return_rule=True)
+
+    def allowed_methods(self) -> Iterable[str]:
+        return self._map.bind("").allowed_methods(self._path)
+
+
+@lru_cache(maxsize=64)
+def _rule_in_a_game(url_map: Map, rest: str, method: str) -> Rule:
+    return url_map.bind("").match(f"/v1/games/id{rest}", method, return_rule=True)[0]
 
 
 class LeanFlask(Flask):
@@ -22,9 +49,9 @@ class LeanFlask(Flask):
 
     session_interface = _NoSessions()
 
-    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+    def create_url_adapter(self, request: Request | None) -> Any:
         """Match on path and method alone. The service builds no absolute URL, so the host is not parsed."""
-        return MapAdapter(self.url_map, "", "/", "", "http", request.path, request.method) if request else None
+        return _Router(self.url_map, request.path, request.method) if request else None
 
     def full_dispatch_request(self) -> Any:
         try:

@@ -1,6 +1,7 @@
 """The 52 cards, written rank then suit: `8H`, `10S`."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Literal, get_args
 
 Rank = Literal["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
@@ -14,6 +15,7 @@ RANK_OF: dict[Card, Rank] = {rank + suit: rank for rank in RANKS for suit in SUI
 DECK: Cards = tuple(RANK_OF)
 
 _PLACE = {card: place for place, card in enumerate(DECK)}
+_HAS_RANK = {rank: frozenset(rank + suit for suit in SUITS).__contains__ for rank in RANKS}
 _WORDS = "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings"
 PLURAL = dict(zip(RANKS, _WORDS.split(), strict=True))
 
@@ -24,11 +26,11 @@ def in_order(cards: Iterable[Card]) -> Cards:
 
 
 def of_rank(cards: Cards, rank: Rank) -> Cards:
-    return tuple([card for card in cards if RANK_OF[card] == rank])
+    return tuple(filter(_HAS_RANK[rank], cards))
 
 
 def without(cards: Cards, gone: Cards) -> Cards:
-    return tuple([card for card in cards if card not in gone])
+    return tuple(filterfalse(gone.__contains__, cards))
 
 
 def ranks_in(cards: Cards) -> tuple[Rank, ...]:

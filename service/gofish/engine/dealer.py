@@ -1,6 +1,8 @@
 """The hands-on part of a move: shifting cards, noting events, and settling."""
 
 from collections import Counter
+from itertools import compress
+from operator import eq
 
 from gofish.engine.cards import RANK_OF, Card, Cards, Seat, in_order, of_rank, ranks_in, without
 from gofish.engine.events import Booked, DrawReason, Drew, Event, Finished
@@ -109,7 +111,7 @@ class Dealer:
 
 def _first_book(hand: Cards, size: int) -> Cards:
     # A hand is sorted, so a run of cards is one rank if its two ends are.
-    for start in range(len(hand) - size + 1):
-        if RANK_OF[hand[start]] == RANK_OF[hand[start + size - 1]]:
-            return hand[start : start + size]
+    ranks = list(map(RANK_OF.__getitem__, hand))
+    for rank in compress(ranks, map(eq, ranks, ranks[size - 1 :])):
+        return of_rank(hand, rank)[:size]
     return ()
