@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from functools import partial
+from operator import truediv
 
 from msgspec.structs import replace
 
@@ -21,6 +22,7 @@ from gofish.store import games, keys
 from gofish.store.address import parse_address
 from gofish.store.link import SingleLink
 
+WARM_UP = 5
 ROUNDS = 60
 BATCH = 200
 
@@ -35,29 +37,32 @@ def move_cost(rig, tables):
 def against_the_floor(clients):
     with service() as rig, Floor(rig.redis) as server:
         floor, tables = Rig(server, rig.redis, probe=request("GET", "/")), Tables(rig, BATCH)
-        rounds, redis = [], rig.redis
-        for _ in range(ROUNDS + 5):
-            bare, _ = floor.cost([request("GET", "/")] * BATCH, clients)
-            reads = [redis.client.info("stats")["total_reads_processed"]]
-            view, answers = rig.cost(tables.views(), clients)
-            tables.note(answers)
-            reads.append(redis.client.info("stats")["total_reads_processed"])
-            redis_began = cpu_seconds(redis.process.pid)
-            move, answers = rig.cost(tables.moves(), clients)
-            redis_cost = (cpu_seconds(redis.process.pid) - redis_began) / BATCH * 1e6
-            reads.append(redis.client.info("stats")["total_reads_processed"])
-            tables.note(answers)
+        bare, views, moves = [], [], []
+        for _ in range(WARM_UP + ROUNDS):
+            bare.append(floor.cost([request("GET", "/")] * BATCH, clients)[0])
+            views.append(_costs(rig, tables, tables.views(), clients))
+            moves.append(_costs(rig, tables, tables.moves(), clients))
             tables.replace_finished()
-            trips = [(reads[step + 1] - reads[step] - 1) / BATCH for step in range(2)]
-            rounds.append((bare, view / bare, move / bare, *trips, redis_cost))
-    bare, view, move, view_trips, move_trips, redis_cost = zip(*rounds[5:], strict=True)
     print(f"With {clients} at a time:")
-    report("the floor, in µs of CPU", spread(bare, 0))
-    report("a view, in floors", spread(view))
-    report("a move, in floors", spread(move))
-    report("Redis round trips for a view", spread(view_trips))
-    report("Redis round trips for a move", spread(move_trips))
-    report("Redis's own CPU for a move, in µs", spread(redis_cost, 0))
+    report("  the floor, in µs of CPU", spread(bare[WARM_UP:], 0))
+    for name, rounds in (("view", views), ("move", moves)):
+        worker, redis, trips = zip(*rounds[WARM_UP:], strict=True)
+        report(f"  a {name}, in floors", spread(list(map(truediv, worker, bare[WARM_UP:]))))
+        report("    Redis's own CPU, in µs", spread(redis, 0))
+        report("    Redis round trips", spread(trips, 1))
+
+
+def _costs(rig, tables, requests, clients):
+    """For each request: the worker's CPU, Redis's CPU, and the times that Redis read from a socket."""
+
+    def redis_so_far():
+        return cpu_seconds(rig.redis.process.pid) * 1e6, rig.redis.client.info("stats")["total_reads_processed"]
+
+    before = redis_so_far()
+    worker, answers = rig.cost(requests, clients)
+    after = redis_so_far()
+    tables.note(answers)
+    return worker, *((end - start) / len(requests) for start, end in zip(before, after, strict=True))
 
 
 def with_many_games():
@@ -77,7 +82,7 @@ def with_many_games():
 
 
 def late_in_a_game():
-    long_games = {"policy": "one", "rules": {"end": "all_books"}}
+    long_games = {"seats": 6, "policy": "one", "rules": {"end": "all_books"}}
     with service() as rig:
         old = Tables(rig, 2 * BATCH, **long_games)
         for _ in range(190):
@@ -111,11 +116,15 @@ def in_memory():
             while warm_up.tables:
                 warm_up.step()
             before = rig.redis.client.info("memory")["used_memory"]
-            tables = Tables(rig, 500, seats)
+            tables, moves = Tables(rig, 500, seats), 0
             while tables.tables:
+                moves += len(tables.tables)
                 tables.step()
             grown = rig.redis.client.info("memory")["used_memory"] - before
-        report(f"Redis memory for a finished game of {seats}, in KiB", f"{grown / 500 / 1024:.1f}")
+        report(
+            f"Redis memory for a finished game of {seats}, in KiB",
+            f"{grown / 500 / 1024:.1f} ({moves / 500:.0f} moves)",
+        )
 
 
 def at_full_speed():
