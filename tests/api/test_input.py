@@ -104,7 +104,7 @@ def test_a_wait_that_makes_no_sense_is_refused(ada, query):
 @pytest.mark.parametrize(
     ("body", "where"),
     [
-        (b'{"rank":\n 8,}', "line 2, column 4"),
+        (b'{"rank":\n 8 9}', "line 2, column 4"),
         (b"'{rank:8}'", "double quotes"),
         (b'{"rank": NaN}', "NaN"),
         (b'{"rank": "\\ud800"}', "/rank"),
