@@ -1,7 +1,8 @@
 """The secrecy door: whatever anybody learns of a game is copied out of it here."""
 
+from typing import assert_never
+
 from msgspec import Struct
-from msgspec.structs import replace
 
 from gofish.engine.cards import Cards, Rank, Seat, of_rank, ranks_in
 from gofish.engine.events import (
@@ -12,14 +13,14 @@ from gofish.engine.events import (
     Event,
     Finished,
     Missed,
+    Received,
     SeenEvent,
     Started,
+    Stole,
 )
 from gofish.engine.game import AwaitedGive, Game
 from gofish.engine.moves import Amount, Ask, Give, Lay, Move, targets_of
 from gofish.engine.rules import Rules
-
-_PUBLIC = (Asked, Missed, Booked, Finished)
 
 
 class Board(Struct, frozen=True):
@@ -84,15 +85,19 @@ def view_of(game: Game, seat: Seat) -> SeatView:
 
 def as_seen_by(viewer: Seat | None, event: Event) -> SeenEvent:
     """The event without the cards that `viewer` may not see; `None` is a watcher."""
-    if isinstance(event, _PUBLIC):
-        return event
-    if isinstance(event, Drew):
-        may_see = viewer == event.seat or event.reason == "lucky"
-    elif isinstance(event, Dealt):
-        return Started(len(event.hands[0]), None if viewer is None else event.hands[viewer])
-    else:
-        may_see = viewer in (event.seat, event.target)
-    return event if may_see else replace(event, cards=None)
+    match event:
+        case Asked() | Missed() | Booked() | Finished():
+            return event
+        case Drew(seat, reason, count, cards):
+            return Drew(seat, reason, count, cards if viewer == seat or reason == "lucky" else None)
+        case Received(seat, target, rank, count, cards):
+            return Received(seat, target, rank, count, cards if viewer in (seat, target) else None)
+        case Stole(seat, target, count, cards):
+            return Stole(seat, target, count, cards if viewer in (seat, target) else None)
+        case Dealt(hands):
+            return Started(len(hands[0]), None if viewer is None else hands[viewer])
+        case _:
+            assert_never(event)
 
 
 def _legal_moves(game: Game, seat: Seat) -> Can:
