@@ -6,7 +6,6 @@ from contextlib import redirect_stdout
 
 import click
 import msgspec
-from marshmallow import ValidationError
 from rich import box
 from rich.console import Console
 from rich.progress import Progress
@@ -14,12 +13,12 @@ from rich.table import Table
 from rich.text import Text
 
 from gofish.api.input.bodies import RulesBody
-from gofish.api.input.faults import InvalidRequest, faults_in
+from gofish.api.input.faults import InvalidRequest
 from gofish.arena.game import Entrant, Foul
 from gofish.arena.match import Standing, play_match, seeds_for
 from gofish.arena.own_bot import CannotLoad, load_bot
 from gofish.bots import STRATEGIES
-from gofish.engine.rules import MAX_DEALT, MAX_SEATS, MIN_SEATS, Rules
+from gofish.engine.rules import MAX_SEATS, MIN_SEATS, Rules, largest_hand
 from gofish.refusal import one_of
 
 MAX_GAMES = 10**9
@@ -106,11 +105,11 @@ def _rules_from(options: tuple[str, ...], seats: int) -> Rules:
             raise BadInput(f"--rule {name} is given twice. Keep one.")
         chosen[name] = value
     try:
-        rules: Rules = RulesBody().load(chosen)
-    except ValidationError as error:
-        raise BadInput(f"--rule {InvalidRequest(*faults_in(error.messages))}") from None
-    if rules.cards_each(seats) * seats > MAX_DEALT:
-        raise BadInput(f"--rule hand_size: Must be at most {MAX_DEALT // seats} with {seats} seats.")
+        rules: Rules = RulesBody().load_or_refuse(chosen)
+    except InvalidRequest as refusal:
+        raise BadInput(f"--rule {refusal}") from None
+    if rules.cards_each(seats) > largest_hand(seats):
+        raise BadInput(f"--rule hand_size: Must be at most {largest_hand(seats)} with {seats} seats.")
     return rules.for_seats(seats)
 
 

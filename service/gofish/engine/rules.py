@@ -14,6 +14,10 @@ MAX_DEALT = 50
 ASK_LIMIT = 1000
 
 
+def largest_hand(seats: int) -> int:
+    return min(MAX_HAND, MAX_DEALT // seats)
+
+
 class Rules(Struct, frozen=True):
     """The house rules. Every combination is legal."""
 

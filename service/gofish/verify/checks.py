@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from gofish.actions.ids import read_id
 from gofish.engine.play import deal
-from gofish.engine.rules import MAX_DEALT, MAX_HAND, MIN_HAND, Rules
+from gofish.engine.rules import MIN_HAND, Rules, largest_hand
 from gofish.engine.view import board_of
-from gofish.table.state import Setup, Sitter, Table
+from gofish.table.state import Sitter
 from gofish.verify.flaw import Flaw, check_equal
 from gofish.verify.gathering import gather
 from gofish.verify.log import Log
@@ -30,14 +30,12 @@ def check_record(record: Record) -> None:
     replay.run()
     check_equal(".result", record.result, replay.game.result, "the replay")
     seats = _with_player_ids(replay.sitters, record.seats)
-    table = Table(record.id, secret=b"", seed=record.seed, setup=Setup(), created_at=0, seats=seats)
-    check_equal(".seats", record.seats, show_seats(table, board_of(replay.game)), "the replay")
+    check_equal(".seats", record.seats, show_seats(seats, board_of(replay.game)), "the replay")
 
 
 def _check_rules(rules: Rules, seats: int) -> None:
-    largest_hand = min(MAX_HAND, MAX_DEALT // seats)
-    if rules.hand_size not in range(MIN_HAND, largest_hand + 1):
-        raise Flaw(".rules.hand_size", f"must be {MIN_HAND} to {largest_hand} with {seats} seats.")
+    if rules.hand_size not in range(MIN_HAND, largest_hand(seats) + 1):
+        raise Flaw(".rules.hand_size", f"must be {MIN_HAND} to {largest_hand(seats)} with {seats} seats.")
     if rules.book_size not in (2, 3, 4):
         raise Flaw(".rules.book_size", "must be 2, 3 or 4.")
 

@@ -14,7 +14,7 @@ from gofish.engine.rules import GivePolicy, Rules
 from gofish.engine.view import NO_MOVES, Board, Can, SeatView, board_of, view_of
 from gofish.table.checks import viewer_seat
 from gofish.table.events import Entry
-from gofish.table.state import Status, Table, Visibility
+from gofish.table.state import Sitter, Status, Table, Visibility
 from gofish.views.events import Event, show_events
 from gofish.views.language import Language
 from gofish.views.narration import Narrator
@@ -112,7 +112,7 @@ def show_game(table: Table, player_id: str, entries: Sequence[Entry], language: 
         turn_seconds=setup.turn_seconds,
         hints=setup.hints,
         rules=board.rules if board else setup.rules,
-        seats=show_seats(table, board),
+        seats=show_seats(table.seats, board),
         stock_count=board.stock_count if board else None,
         turn=_turn(table, board) if board and not result else None,
         you=None if seat is None else _you(table, seat, view),
@@ -125,7 +125,7 @@ def show_game(table: Table, player_id: str, entries: Sequence[Entry], language: 
     )
 
 
-def show_seats(table: Table, board: Board | None) -> list[Seat]:
+def show_seats(sitters: Sequence[Sitter], board: Board | None) -> list[Seat]:
     return [
         Seat(
             seat,
@@ -136,7 +136,7 @@ def show_seats(table: Table, board: Board | None) -> list[Seat]:
             card_count=board.card_counts[seat] if board else 0,
             books=[Book(RANK_OF[book[0]], book) for book in board.books[seat]] if board else [],
         )
-        for seat, sitter in enumerate(table.seats)
+        for seat, sitter in enumerate(sitters)
     ]
 
 

@@ -59,7 +59,7 @@ def show_record(table: Table, player_id: str, log: Sequence[Entry]) -> Record:
         format=RECORD_FORMAT,
         id=table.id,
         rules=game.rules,
-        seats=show_seats(table, board_of(game)),
+        seats=show_seats(table.seats, board_of(game)),
         commitment=commitment_of(table),
         seed=table.seed,
         practice=PracticeDeck(practice.deck) if practice else None,

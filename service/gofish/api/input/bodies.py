@@ -9,7 +9,17 @@ from gofish.api.input.strict import Strict, given
 from gofish.bots import Level
 from gofish.engine.cards import DECK
 from gofish.engine.moves import Amount
-from gofish.engine.rules import MAX_DEALT, MAX_HAND, MAX_SEATS, MIN_HAND, MIN_SEATS, Ending, GivePolicy, Giving, Rules
+from gofish.engine.rules import (
+    MAX_HAND,
+    MAX_SEATS,
+    MIN_HAND,
+    MIN_SEATS,
+    Ending,
+    GivePolicy,
+    Giving,
+    Rules,
+    largest_hand,
+)
 from gofish.table.state import Practice, Setup, Visibility
 
 MAX_TURN_SECONDS = 604_800
@@ -80,8 +90,8 @@ class NewGameBody(Strict):
         setup = Setup(**defaults | choices)
         if len(bots) >= setup.max_seats:
             raise ValidationError(f"You and {len(bots)} bots need max_seats of {len(bots) + 1} or more.", "bots")
-        if setup.rules.cards_each(setup.max_seats) * setup.max_seats > MAX_DEALT:
-            most = f"Must be at most {MAX_DEALT // setup.max_seats} with {setup.max_seats} seats."
+        if setup.rules.cards_each(setup.max_seats) > largest_hand(setup.max_seats):
+            most = f"Must be at most {largest_hand(setup.max_seats)} with {setup.max_seats} seats."
             raise ValidationError({"rules": {"hand_size": [most]}})
         if setup.practice and setup.visibility == "public":
             raise ValidationError("A practice game cannot be public. Make it private or unlisted.", "practice")

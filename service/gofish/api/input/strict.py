@@ -28,8 +28,11 @@ class Strict(Schema):
             meanings = {name: self._readers[name](value) for name, value in data.items()}
             if None not in meanings.values():
                 return meanings
+        return given(self.load_or_refuse(data))
+
+    def load_or_refuse(self, data: Any) -> Any:
         try:
-            return given(self.load(data))
+            return self.load(data)
         except ValidationError as error:
             raise InvalidRequest(*islice(faults_in(error.messages), MAX_FAULTS)) from None
 
