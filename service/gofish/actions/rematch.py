@@ -21,7 +21,7 @@ def rematch(caller: Caller, old_id: str, if_version: int | None, key: str | None
     # Both games keep the receipt: the new one to answer a repeat, the old one to refuse the key for anything else.
     attempt = attempt_of(key, caller.id, old_id, ("rematch", if_version))
     old = load(caller.read, old_id, attempt=attempt).existing()
-    checks.own_seat(old, caller.id)
+    policy = old.seats[checks.own_seat(old, caller.id)].give_policy
     ids = [derived_id(old.secret, f"rematch:{number}") for number in range(MAX_REMATCHES)]
 
     def announced(table: Table) -> list[str]:
@@ -29,7 +29,7 @@ def rematch(caller: Caller, old_id: str, if_version: int | None, key: str | None
 
     def open_or_join(snapshot: Snapshot) -> Draft:
         checks.check_version(old, if_version)
-        policy, new = old.seats[checks.own_seat(old, caller.id)].give_policy, snapshot.table
+        new = snapshot.table
         if not new:
             return open_table(caller, new_id, rematch_of(old, policy), snapshot)
         if new.seat_of(caller.id) is None:

@@ -1,23 +1,21 @@
 """Whether Redis answers, and whether it is set up to keep games."""
 
 from gofish.store.calls import Call, checked, command
-from gofish.store.keys import PARTITIONS
+from gofish.store.keys import PARTITIONS, Partition
 from gofish.store.link import Link
 
 
 def check_ready(link: Link) -> None:
     """Refuse unless every partition answers."""
-    partitions = PARTITIONS if link.address.cluster else PARTITIONS[:1]
-    for reply in link.run([command("EXISTS", partition.deadlines) for partition in partitions]):
+    for reply in link.run([command("EXISTS", partition.deadlines) for partition in _reaching_every_server(link)]):
         checked(reply)
 
 
 def risks(link: Link) -> list[str]:
     """A sentence for each way in which a primary may lose games."""
     check_ready(link)  # In a cluster, this also finds each partition's owner.
-    partitions = PARTITIONS if link.address.cluster else PARTITIONS[:1]
     found: set[str] = set()
-    for reply in link.run([Call(partition.deadlines, ("INFO",)) for partition in partitions]):
+    for reply in link.run([Call(partition.deadlines, ("INFO",)) for partition in _reaching_every_server(link)]):
         info = dict(line.split(":", 1) for line in checked(reply).decode().splitlines() if ":" in line)
         if int(info.get("redis_version", "7").split(".")[0]) < 7:
             found.add(f"Redis {info['redis_version']} cannot run this service. Use Redis 7 or newer.")
@@ -28,3 +26,7 @@ def risks(link: Link) -> list[str]:
         if info.get("cluster_enabled") == "1" and not link.address.cluster:
             found.add("This Redis is part of a cluster. Start GOFISH_REDIS_URL with redis+cluster://.")
     return sorted(found)
+
+
+def _reaching_every_server(link: Link) -> tuple[Partition, ...]:
+    return PARTITIONS if link.address.cluster else PARTITIONS[:1]
