@@ -1,4 +1,7 @@
-"""What a player can do at a table. A command's tag and fields are what an `Idempotency-Key` remembers."""
+"""What a player can do at a table.
+
+A receipt stores a hash of the command's tag and field names, so both are part of the stored format.
+"""
 
 from msgspec import Struct
 
@@ -30,7 +33,7 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
         raise NotImplementedError
 
 
-class Open(Command, frozen=True):
+class Open(Command, frozen=True, tag="Open"):
     """Furnish a new, empty table: its creator first, then the bots."""
 
     setup: Setup
@@ -46,7 +49,7 @@ class Open(Command, frozen=True):
             seating.seat_bot(draft, level)
 
 
-class Look(Command, frozen=True):
+class Look(Command, frozen=True, tag="Look"):
     """Change nothing, if one may see the game."""
 
     def authorize(self, table: Table, player_id: str) -> None:
@@ -56,7 +59,7 @@ class Look(Command, frozen=True):
         pass
 
 
-class Join(Command, frozen=True):
+class Join(Command, frozen=True, tag="Join"):
     give_policy: GivePolicy | None = None
 
     def authorize(self, table: Table, player_id: str) -> None:
@@ -79,7 +82,7 @@ class Join(Command, frozen=True):
             seating.take_seat_back(draft, seat)
 
 
-class SetPolicy(Command, frozen=True):
+class SetPolicy(Command, frozen=True, tag="SetPolicy"):
     give_policy: GivePolicy
 
     def apply(self, draft: Draft, person: Person) -> None:
@@ -90,7 +93,7 @@ class SetPolicy(Command, frozen=True):
             draft.update_seat(seat, give_policy=self.give_policy)
 
 
-class Leave(Command, frozen=True):
+class Leave(Command, frozen=True, tag="Leave"):
     def apply(self, draft: Draft, person: Person) -> None:
         checks.check_not_over(draft.table)
         if draft.table.occupies(person.id):
@@ -102,7 +105,7 @@ class _ByHost(Command, frozen=True):
         checks.check_host(table, player_id)
 
 
-class AddBot(_ByHost, frozen=True):
+class AddBot(_ByHost, frozen=True, tag="AddBot"):
     level: Level = "medium"
 
     def apply(self, draft: Draft, person: Person) -> None:
@@ -110,7 +113,7 @@ class AddBot(_ByHost, frozen=True):
         seating.seat_bot(draft, self.level)
 
 
-class Remove(_ByHost, frozen=True):
+class Remove(_ByHost, frozen=True, tag="Remove"):
     target: Target
 
     def apply(self, draft: Draft, person: Person) -> None:
@@ -126,7 +129,7 @@ class Remove(_ByHost, frozen=True):
         seating.vacate(draft, seat, "removed")
 
 
-class Start(_ByHost, frozen=True):
+class Start(_ByHost, frozen=True, tag="Start"):
     def apply(self, draft: Draft, person: Person) -> None:
         checks.check_waiting(draft.table)
         if len(draft.table.seats) < MIN_SEATS:
@@ -150,7 +153,7 @@ class _Move(Command, frozen=True):
         turns.let_bots_play(draft)
 
 
-class Ask(_Move, frozen=True):
+class Ask(_Move, frozen=True, tag="Ask"):
     rank: Rank
     target: Target | None = None
 
@@ -158,14 +161,14 @@ class Ask(_Move, frozen=True):
         return moves.Ask(self.rank, None if self.target is None else _seat_named(table, self.target))
 
 
-class Give(_Move, frozen=True):
+class Give(_Move, frozen=True, tag="Give"):
     give: moves.Amount
 
     def move_at(self, table: Table) -> moves.Move:
         return moves.Give(self.give)
 
 
-class Lay(_Move, frozen=True):
+class Lay(_Move, frozen=True, tag="Lay"):
     rank: Rank
     count: int | None = None
 
