@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test test-tools test-faults test-stores test-browser test-clients lint bench bench-streams fuzz openapi pins
+.PHONY: run test test-installed test-faults test-stores test-browser test-clients lint bench bench-streams fuzz openapi pins
 
 run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
@@ -10,15 +10,15 @@ run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 test: .venv/test.installed  ## All that needs only Python
 	$(PYTEST) -n 2 --dist loadfile
 
-test-tools: .venv/test.installed  ## The docs' commands, packaging and Compose; needs curl, jq, git, openssl, redis-cli, docker-compose
-	$(PYTEST) tests/tools
+test-installed: .venv/test.installed  ## The docs' commands, packaging and Compose; needs curl, jq, git, openssl, redis-cli, docker-compose
+	$(PYTEST) tests/installed
 
 test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx and openssl
 	$(PYTEST) tests/faults
-	TEST_CLUSTER=1 $(PYTEST) tests/api tests/actions $(addprefix tests/e2e/test_,races.py streams.py waiting.py)
+	TEST_CLUSTER=1 $(PYTEST) tests/api tests/services $(addprefix tests/e2e/test_,races.py streams.py waiting.py)
 
 test-stores: .venv/test.installed  ## The store's tests on another server: REDIS=/path/to/valkey-server
-	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/actions tests/api
+	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/services tests/api
 
 test-browser: .venv/dev.installed  ## The web table; needs chromium
 	$(PYTEST) tests/browser

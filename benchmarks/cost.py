@@ -15,12 +15,11 @@ from msgspec.structs import replace
 from benchmarks.rig import Floor, Rig, cpu_seconds, percentile, report, service, spread
 from benchmarks.tables import Tables
 from benchmarks.wire import request, send_all
-from gofish.actions import formats
-from gofish.actions.ids import random_id
-from gofish.actions.reading import label_of
-from gofish.store import games, keys
-from gofish.store.address import parse_address
-from gofish.store.link import SingleLink
+from gofish.domain.ids import random_id
+from gofish.services.reading import label_of
+from gofish.store import formats, games, keys
+from gofish.store.redis.address import parse_address
+from gofish.store.redis.client import SingleLink
 
 WARM_UP = 5
 ROUNDS = 60

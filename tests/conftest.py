@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from gofish.app import create_app, create_backend
 from gofish.settings import Settings
-from gofish.store.address import parse_address
+from gofish.store.redis.address import parse_address
 from tests.support.client import Api, in_process
 from tests.support.cluster import Cluster
 from tests.support.processes import Instance, RedisServer

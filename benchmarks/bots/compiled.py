@@ -9,8 +9,8 @@ from numba.core.runtime import nrtdynmod
 from numba.extending import overload, register_jitable
 
 from benchmarks.bots import styles
-from gofish.bots import notes
-from gofish.bots.hard import candidates, features, habits, odds, position
+from gofish.domain.bots import notes
+from gofish.domain.bots.hard import candidates, features, habits, odds, position
 
 # A negative change counts from the end, as it does in any array.
 _TABLES = np.array([list(notes.table_for(change)) for change in (*range(256), -2, -1)], np.uint8)

@@ -7,15 +7,15 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.bots import styles
-from gofish.bots.hard.candidates import asks_to_weigh
-from gofish.bots.hard.network import Network
-from gofish.bots.hard.odds import Odds, odds_of
-from gofish.bots.hard.position import Position, position_of
-from gofish.engine.cards import RANKS
-from gofish.engine.view import view_of
-from gofish.table.commands import Ask, Command, Give, Lay
-from gofish.table.events import Entry
-from gofish.table.state import Table
+from gofish.domain.bots.hard.candidates import asks_to_weigh
+from gofish.domain.bots.hard.network import Network
+from gofish.domain.bots.hard.odds import Odds, odds_of
+from gofish.domain.bots.hard.position import Position, position_of
+from gofish.domain.engine.cards import RANKS
+from gofish.domain.engine.view import view_of
+from gofish.domain.table.commands import Ask, Command, Give, Lay
+from gofish.domain.table.events import Entry
+from gofish.domain.table.state import Table
 
 Asks = list[tuple[int, int]]
 Judge = Callable[[Position, Odds, Asks], list[float]]

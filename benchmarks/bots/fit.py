@@ -13,8 +13,8 @@ from benchmarks.bots.learning import Critic, Policy
 from benchmarks.bots.quick_game import QuickRules
 from benchmarks.bots.rollouts import EARLIER, LEARNER
 from benchmarks.bots.styles import CAUTIOUS, LIKELIEST, LURKER, RANDOM, SURE_FIRST
-from gofish.bots import hard
-from gofish.bots.hard.features import GameFeatures, RankFeatures, TargetFeatures
+from gofish.domain.bots import hard
+from gofish.domain.bots.hard.features import GameFeatures, RankFeatures, TargetFeatures
 
 WEIGHTS = Path(hard.__file__).with_name("weights")
 SEATS = {"duel": (2,), "table": (3, 3, 4, 4, 4, 4, 4, 5, 6), "pairs": (2, 2, 2, 3, 4, 4, 5, 6)}

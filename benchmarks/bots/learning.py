@@ -28,7 +28,7 @@ class Adam:
 
 
 class Policy:
-    """The network of `gofish.bots.hard.network`, as arrays."""
+    """The network of `gofish.domain.bots.hard.network`, as arrays."""
 
     def __init__(self, units: int, random: np.random.Generator) -> None:
         self.weights = (_layer(random, units, ASK_WIDTH), _layer(random, 2, units) * 0.1)

@@ -5,13 +5,13 @@ from random import Random
 from time import process_time
 
 from benchmarks.bots.field import rivals_for
-from gofish.arena.game import Entrant
-from gofish.arena.match import play_match, seeds_for
-from gofish.bots import hard
-from gofish.bots.clues import learn, no_clues
-from gofish.engine.play import deal, play
-from gofish.engine.rules import Rules
-from gofish.engine.view import as_seen_by, view_of
+from gofish.domain.bots import hard
+from gofish.domain.bots.clues import learn, no_clues
+from gofish.domain.engine.play import deal, play
+from gofish.domain.engine.rules import Rules
+from gofish.domain.engine.view import as_seen_by, view_of
+from gofish.tools.arena.game import Entrant
+from gofish.tools.arena.match import play_match, seeds_for
 
 FIRST_SEED = 1_000_000
 OPTIONS = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from gofish.bots.notes import (
+from gofish.domain.bots.notes import (
     note_ask,
     note_book,
     note_deal,

@@ -8,8 +8,8 @@ from numba import njit
 from benchmarks.bots.compiled import make_compilable
 from benchmarks.bots.quick_game import STOCK, TURN, ask, come_to_an_ask, deal
 from benchmarks.bots.styles import SURE_FIRST, appeal
-from gofish.bots.hard.candidates import asks_to_weigh
-from gofish.bots.hard.features import (
+from gofish.domain.bots.hard.candidates import asks_to_weigh
+from gofish.domain.bots.hard.features import (
     GameFeatures,
     RankFeatures,
     TargetFeatures,
@@ -17,9 +17,9 @@ from gofish.bots.hard.features import (
     rank_features,
     target_features,
 )
-from gofish.bots.hard.odds import odds_of
-from gofish.bots.hard.position import Position, cards_for_a_book
-from gofish.bots.notes import SHOWN, SINCE_EMPTY, SINCE_PASSED, page_of
+from gofish.domain.bots.hard.odds import odds_of
+from gofish.domain.bots.hard.position import Position, cards_for_a_book
+from gofish.domain.bots.notes import SHOWN, SINCE_EMPTY, SINCE_PASSED, page_of
 
 make_compilable()
 

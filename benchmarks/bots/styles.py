@@ -1,8 +1,8 @@
 """Scripted ways of choosing an ask, for the hard bot to be fitted against and measured by."""
 
-from gofish.bots.hard.odds import Odds, chance_of_a_hit
-from gofish.bots.hard.position import Position
-from gofish.bots.notes import SHOWN, page_of
+from gofish.domain.bots.hard.odds import Odds, chance_of_a_hit
+from gofish.domain.bots.hard.position import Position
+from gofish.domain.bots.notes import SHOWN, page_of
 
 RANDOM, SURE_FIRST, LIKELIEST, CAUTIOUS, LURKER = range(5)
 

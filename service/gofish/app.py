@@ -2,14 +2,14 @@
 
 from flask import Flask
 
-from gofish.actions.backend import Backend
-from gofish.api.envelope import Envelope
+from gofish.api.errors import handle_errors
 from gofish.api.lean_flask import LeanFlask
-from gofish.api.problems import handle_errors
+from gofish.api.middleware import Envelope
 from gofish.api.routes import RESOURCES, service
+from gofish.services.backend import Backend
 from gofish.settings import Settings
-from gofish.store.cluster import ClusterLink
-from gofish.store.link import SingleLink
+from gofish.store.redis.client import SingleLink
+from gofish.store.redis.cluster import ClusterLink
 from gofish.store.wakeups import Wakeups
 
 

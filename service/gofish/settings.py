@@ -11,7 +11,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from gofish.startup import CannotStart
-from gofish.store.address import Address, parse_address
+from gofish.store.redis.address import Address, parse_address
 
 _PREFIX = "GOFISH_"
 _CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")  # for gofish play

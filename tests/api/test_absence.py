@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from random import Random
 
-from gofish.actions.sweep import sweep
+from gofish.jobs.clocks import sweep
 from tests.support.clocks import make_overdue, time_out
 from tests.support.games import dealt, move_once, play_out, seated, types
 

@@ -4,9 +4,9 @@ import codecs
 
 import pytest
 
-from gofish.api.input.bodies import AskBody
-from gofish.api.input.documents import read_body
-from gofish.refusal import Refusal
+from gofish.api.parsing import read_body
+from gofish.api.schemas.bodies import AskBody
+from gofish.errors import Refusal
 
 RULES = '{"rules": {"lucky_draw": true}}'
 

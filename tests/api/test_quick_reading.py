@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from marshmallow import ValidationError
 
-from gofish.api.input import bodies, strict
-from gofish.api.input.documents import read_body
-from gofish.refusal import Refusal
+from gofish.api.parsing import read_body
+from gofish.api.schemas import base, bodies
+from gofish.errors import Refusal
 
 SCHEMAS = [bodies.AskBody(), bodies.LayBody(), bodies.GiveBody(), bodies.JoinBody(), bodies.NameBody()]
 names = st.sampled_from(["rank", "target", "count", "give", "if_version", "name", "a:b"])
@@ -25,7 +25,7 @@ def outcome(read, data):
 @settings(max_examples=1000)
 @given(st.sampled_from(SCHEMAS), st.dictionaries(names, values.filter(lambda value: value != "\ud800"), max_size=2))
 def test_a_schemas_fields_alone_mean_what_its_load_does(schema, data):
-    assert outcome(schema.read, data) == outcome(lambda each: strict.given(schema.load(each)), data)
+    assert outcome(schema.read, data) == outcome(lambda each: base.given(schema.load(each)), data)
 
 
 @settings(max_examples=500)

@@ -1,7 +1,7 @@
 import pytest
 
-from gofish.actions import rematch
-from gofish.refusal import Refusal
+from gofish.errors import Refusal
+from gofish.services import rematch
 from gofish.store import keys
 from tests.support.games import play_out, seated, types
 

@@ -7,11 +7,11 @@ from typing import get_args
 import pytest
 import yaml
 
+from gofish.api.errors import KINDS
 from gofish.api.openapi.document import as_yaml
-from gofish.api.problems import KINDS
 from gofish.api.routes import games
-from gofish.refusal import Code
-from gofish.store.address import parse_address
+from gofish.errors import Code
+from gofish.store.redis.address import parse_address
 from tests.support.contract import SPEC_FILE, check_shape, spec
 from tests.support.processes import free_port
 

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from gofish.views.language import LANGUAGES
+from gofish.domain.presenters.language import LANGUAGES
 from tests.browser.visitor import story
 from tests.support.games import dealt, seated
 from tests.support.processes import ROOT

@@ -11,7 +11,7 @@ from http.client import HTTPException
 from itertools import count
 from random import Random
 
-from gofish.engine.cards import DECK, in_order
+from gofish.domain.engine.cards import DECK, in_order
 from tests.support.games import any_move
 from tests.support.waiting import at_once, eventually
 

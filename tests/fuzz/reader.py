@@ -9,11 +9,11 @@ import atheris
 
 with atheris.instrument_imports(include=["gofish", "urllib"]):
     from gofish.api.answers import encode
-    from gofish.api.input.documents import read_body, read_query
-    from gofish.api.input.transport import accepted_language
-    from gofish.api.problems import problem_of
+    from gofish.api.errors import problem_of
+    from gofish.api.parsing import read_body, read_query
     from gofish.api.routes import RESOURCES
-    from gofish.refusal import Refusal
+    from gofish.api.transport import accepted_language
+    from gofish.errors import Refusal
 
 OPERATIONS = [operation for resource in RESOURCES for operation, _ in resource.operations]
 BODIES = {type(each.body): (read_body, each.body) for each in OPERATIONS}

@@ -9,7 +9,7 @@ from random import Random
 
 from gofish.app import create_app, create_backend
 from gofish.settings import Settings
-from gofish.store.address import parse_address
+from gofish.store.redis.address import parse_address
 from tests.support.client import Api, in_process
 from tests.support.clocks import time_out
 from tests.support.games import dealt, move_once, play_out, seated

@@ -1,6 +1,6 @@
 import pytest
 
-from gofish.store.address import Address, parse_address
+from gofish.store.redis.address import Address, parse_address
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """Letting time pass in an in-process service, without waiting for it."""
 
-from gofish.actions.commit import commit
-from gofish.actions.sweep import sweep
-from gofish.table.draft import Draft
+from gofish.domain.table.draft import Draft
+from gofish.jobs.clocks import sweep
+from gofish.services.commit import commit
 
 
 def make_overdue(backend, game):

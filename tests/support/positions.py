@@ -2,13 +2,13 @@
 
 import pytest
 
-from gofish.engine.cards import in_order
-from gofish.engine.chance import key_from
-from gofish.engine.game import Game
-from gofish.engine.moves import Ask, Give, Lay
-from gofish.engine.play import play
-from gofish.engine.rules import Rules
-from gofish.refusal import Refusal
+from gofish.domain.engine.cards import in_order
+from gofish.domain.engine.chance import key_from
+from gofish.domain.engine.game import Game
+from gofish.domain.engine.moves import Ask, Give, Lay
+from gofish.domain.engine.play import play
+from gofish.domain.engine.rules import Rules
+from gofish.errors import Refusal
 
 
 def position(hands, stock="", policies=None, **rules):

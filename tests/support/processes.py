@@ -17,7 +17,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from gofish.store.private.binary import redis_binary
+from gofish.server.private_redis.binary import redis_binary
 from tests.support.client import Api, over_http
 from tests.support.waiting import eventually
 

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from gofish.engine.rules import MAX_DEALT, Rules
+from gofish.domain.engine.rules import MAX_DEALT, Rules
 
 
 @st.composite

@@ -4,8 +4,8 @@ from wsgiref.types import WSGIEnvironment
 
 from msgspec import Struct
 
-from gofish.actions.backend import Backend
-from gofish.actions.callers import Caller
+from gofish.services.auth import Caller
+from gofish.services.backend import Backend
 
 EXCHANGE = "gofish.exchange"
 

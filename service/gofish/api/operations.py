@@ -8,18 +8,18 @@ from wsgiref.types import WSGIEnvironment
 from flask import Blueprint, request
 from msgspec import Struct
 
-from gofish.actions import callers
-from gofish.actions.backend import Backend
-from gofish.actions.callers import Caller
-from gofish.actions.ids import read_id
+from gofish.api import transport
 from gofish.api.answers import Answer
 from gofish.api.exchange import Exchange, exchange_of
-from gofish.api.input import transport
-from gofish.api.input.documents import read_body, read_query
-from gofish.api.input.queries import Query
-from gofish.api.input.strict import Strict
-from gofish.refusal import Code, Refusal
-from gofish.views.language import Language
+from gofish.api.parsing import read_body, read_query
+from gofish.api.schemas.base import Strict
+from gofish.api.schemas.queries import Query
+from gofish.domain.ids import read_id
+from gofish.domain.presenters.language import Language
+from gofish.errors import Code, Refusal
+from gofish.services import auth
+from gofish.services.auth import Caller
+from gofish.services.backend import Backend
 
 _NO_GAME = "none"  # stands for an id that cannot be one, so that it is refused in its proper turn
 
@@ -94,11 +94,11 @@ class Operation:
     def _identify(self, exchange: Exchange, environ: WSGIEnvironment) -> None:
         backend, address, token = exchange.backend, exchange.address, transport.bearer_token(environ)
         if self.access == "sign_up":
-            callers.admit_sign_up(backend, token, address)
+            auth.admit_sign_up(backend, token, address)
         elif self.access == "stream" and (ticket := request.args.get("ticket")):
-            exchange.caller = callers.caller_with_ticket(backend, ticket, exchange.game_id or _NO_GAME, address)
+            exchange.caller = auth.caller_with_ticket(backend, ticket, exchange.game_id or _NO_GAME, address)
         elif token:
-            exchange.caller = callers.caller_with_token(backend, token, address)
+            exchange.caller = auth.caller_with_token(backend, token, address)
         else:
             raise Refusal("unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token.")
 

@@ -12,14 +12,14 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from gofish.api.input.bodies import RulesBody
-from gofish.api.input.faults import InvalidRequest
-from gofish.arena.game import Entrant, Foul
-from gofish.arena.match import Standing, play_match, seeds_for
-from gofish.arena.own_bot import CannotLoad, load_bot
-from gofish.bots import STRATEGIES
-from gofish.engine.rules import MAX_SEATS, MIN_SEATS, Rules, largest_hand
-from gofish.refusal import one_of
+from gofish.api.schemas.bodies import RulesBody
+from gofish.api.schemas.errors import InvalidRequest
+from gofish.domain.bots import STRATEGIES
+from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS, Rules, largest_hand
+from gofish.errors import one_of
+from gofish.tools.arena.game import Entrant, Foul
+from gofish.tools.arena.match import Standing, play_match, seeds_for
+from gofish.tools.arena.own_bot import CannotLoad, load_bot
 
 MAX_GAMES = 10**9
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gofish.engine.rules import MAX_SEATS
+from gofish.domain.engine.rules import MAX_SEATS
 
 DEFAULT_URL = "http://localhost:8000"
 INTERRUPTED = 130
@@ -44,13 +44,13 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
     Resumes your newest unfinished game, or else starts one against a bot. Any of --bots, --friends, --rule and --seed
     starts a new game.
     """
-    from gofish.terminal.account import Account
-    from gofish.terminal.keyboard import Keyboard
-    from gofish.terminal.lobby import join_game, unfinished_game_id
-    from gofish.terminal.screen import Screen, harmless
-    from gofish.terminal.server import CannotPlay, Server
-    from gofish.terminal.sitting import Sitting
-    from gofish.terminal.tokens import TokenFile
+    from gofish.tools.terminal.account import Account
+    from gofish.tools.terminal.keyboard import Keyboard
+    from gofish.tools.terminal.lobby import join_game, unfinished_game_id
+    from gofish.tools.terminal.screen import Screen, harmless
+    from gofish.tools.terminal.server import CannotPlay, Server
+    from gofish.tools.terminal.session import Sitting
+    from gofish.tools.terminal.tokens import TokenFile
 
     options = _game_options(**table)
     wants_new_game = any(value not in (None, ()) for value in table.values())

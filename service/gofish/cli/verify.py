@@ -13,10 +13,10 @@ def verify(file: str) -> None:
     FILE is what GET /v1/games/{id}/record returns, or - for standard input. No server is needed.
     Exits 0 with a summary, or 1 with the first thing that is wrong.
     """
-    from gofish.verify.checks import check_record
-    from gofish.verify.flaw import Flaw
-    from gofish.verify.reading import MAX_BYTES, read_record
-    from gofish.verify.summary import summary_of
+    from gofish.tools.verify.checks import check_record
+    from gofish.tools.verify.errors import Flaw
+    from gofish.tools.verify.reading import MAX_BYTES, read_record
+    from gofish.tools.verify.summary import summary_of
 
     try:
         with click.open_file(file, "rb") as stream:

@@ -4,9 +4,9 @@ import gc
 import logging
 import threading
 
-from gofish.actions.sweep import keep_sweeping
 from gofish.app import create_app, create_backend
-from gofish.refusal import Refusal
+from gofish.errors import Refusal
+from gofish.jobs.clocks import keep_sweeping
 from gofish.settings import Settings
 from gofish.store import health
 

@@ -14,9 +14,9 @@ from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
 from gofish.server.listener import allow_open_files, listen, url_of
+from gofish.server.private_redis.launch import PrivateRedis
 from gofish.server.worker import KEEP_ALIVE_SECONDS
 from gofish.settings import Settings, misspelt_variables
-from gofish.store.private.launch import PrivateRedis
 from gofish.telemetry.logs import send_notices_to_stderr
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gofish.store import keys
-from gofish.store.calls import Call, Script, command
+from gofish.store.redis.calls import Call, Script, command
 
 Lobby = Literal["open", "live"]
 

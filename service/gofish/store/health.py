@@ -1,8 +1,8 @@
 """Whether Redis answers, and whether it is set up to keep games."""
 
-from gofish.store.calls import Call, checked, command
 from gofish.store.keys import PARTITIONS, Partition
-from gofish.store.link import Link
+from gofish.store.redis.calls import Call, checked, command
+from gofish.store.redis.client import Link
 
 
 def check_ready(link: Link) -> None:

@@ -4,9 +4,9 @@ import heapq
 from collections.abc import Iterator
 
 from gofish.store import keys
-from gofish.store.calls import Call, Script, checked, command
 from gofish.store.games import Lobby
-from gofish.store.link import Link
+from gofish.store.redis.calls import Call, Script, checked, command
+from gofish.store.redis.client import Link
 
 TOO_MANY, NO_PLAYER = 0, None  # what `note` may answer
 

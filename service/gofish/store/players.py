@@ -3,7 +3,7 @@
 from typing import Literal
 
 from gofish.store import keys
-from gofish.store.calls import Call, Script, command
+from gofish.store.redis.calls import Call, Script, command
 
 _AUTHENTICATE = Script("authenticate")
 _COUNT_ADDRESS = Script("count_address")

@@ -9,10 +9,10 @@ from queue import Empty, SimpleQueue
 
 from redis.connection import AbstractConnection
 
-from gofish.refusal import Refusal
+from gofish.errors import Refusal
 from gofish.store import keys
-from gofish.store.link import Link
-from gofish.store.node import Words, send
+from gofish.store.redis.client import Link
+from gofish.store.redis.node import Words, send
 
 log = logging.getLogger(__name__)
 

@@ -12,10 +12,10 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import fields
 from msgspec import json
 
+from gofish.api.errors import Problem
 from gofish.api.openapi.examples import answer_examples
 from gofish.api.openapi.paths import HEADERS, describe, problem_examples, refusals
 from gofish.api.openapi.shapes import Schema, answer_schemas, reference_to
-from gofish.api.problems import Problem
 from gofish.api.routes import RESOURCES
 
 

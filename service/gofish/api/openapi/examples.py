@@ -6,16 +6,16 @@ from msgspec import json
 
 from gofish.api.routes.live import Ticket
 from gofish.api.routes.players import Player, PlayerWithToken
-from gofish.engine.rules import Rules
-from gofish.table import commands
-from gofish.table.draft import Draft
-from gofish.table.opening import empty_table
-from gofish.table.state import DAY, Person, Practice, Setup
-from gofish.views.game import GamePage, show_game
-from gofish.views.hint import Hint, HintBody
-from gofish.views.language import ENGLISH
-from gofish.views.record import show_record
-from gofish.views.times import time_at
+from gofish.domain.engine.rules import Rules
+from gofish.domain.presenters.game import GamePage, show_game
+from gofish.domain.presenters.hint import Hint, HintBody
+from gofish.domain.presenters.language import ENGLISH
+from gofish.domain.presenters.record import show_record
+from gofish.domain.presenters.times import time_at
+from gofish.domain.table import commands
+from gofish.domain.table.draft import Draft
+from gofish.domain.table.opening import empty_table
+from gofish.domain.table.state import DAY, Person, Practice, Setup
 
 GAME_ID = "7k3m9x2q4vbn"
 _ADA = Person("p4w8c2hd6r0t", "Ada")

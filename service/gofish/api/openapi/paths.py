@@ -6,14 +6,14 @@ from typing import Any
 
 from msgspec import json
 
-from gofish.api.input.fields import Field
-from gofish.api.input.transport import MAX_KEY
+from gofish.api.errors import KINDS, PROBLEM_JSON, problem_of
 from gofish.api.openapi.examples import GAME_ID
 from gofish.api.openapi.shapes import Schema, reference_to
 from gofish.api.operations import Handler, Operation
-from gofish.api.problems import KINDS, PROBLEM_JSON, problem_of
-from gofish.api.streaming import EVENT_STREAM
-from gofish.refusal import Code, Refusal
+from gofish.api.schemas.fields import Field
+from gofish.api.sse import EVENT_STREAM
+from gofish.api.transport import MAX_KEY
+from gofish.errors import Code, Refusal
 
 HEADERS = {
     "ETag": "A hash of this answer, for `If-None-Match`.",

@@ -6,9 +6,9 @@ from typing import Any, get_args
 
 from msgspec import json
 
-from gofish.engine.events import SeenEvent
-from gofish.table.events import TableEvent
-from gofish.views.events import type_of
+from gofish.domain.engine.events import SeenEvent
+from gofish.domain.presenters.events import type_of
+from gofish.domain.table.events import TableEvent
 
 Schema = dict[str, Any]
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from gofish.actions import playing
-from gofish.actions.reading import Reading
 from gofish.api.answers import REPLAYED, Answer, Headers, answer
-from gofish.api.input.bodies import ChangeBody
-from gofish.api.input.queries import GameQuery
-from gofish.api.input.strict import Strict
 from gofish.api.operations import Handler, Incoming, Resource
-from gofish.refusal import Code
-from gofish.table.commands import Command
-from gofish.views.game import Game, show_game
+from gofish.api.schemas.base import Strict
+from gofish.api.schemas.bodies import ChangeBody
+from gofish.api.schemas.queries import GameQuery
+from gofish.domain.presenters.game import Game, show_game
+from gofish.domain.table.commands import Command
+from gofish.errors import Code
+from gofish.services import games
+from gofish.services.reading import Reading
 
 
 def change(
@@ -32,7 +32,7 @@ def change(
 
 def act(incoming: Incoming, command: type[Command]) -> Answer:
     """Carry out the command that the body describes."""
-    reading = playing.act(incoming.caller, incoming.game_id, command(**incoming.body), incoming.key, incoming.after)
+    reading = games.act(incoming.caller, incoming.game_id, command(**incoming.body), incoming.key, incoming.after)
     return answer_change(incoming, reading)
 
 

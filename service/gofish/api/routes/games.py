@@ -1,16 +1,16 @@
 """Opening, finding and reading games."""
 
-from gofish.actions import listing, playing, waiting
-from gofish.actions.reading import read_game as read
-from gofish.actions.rematch import rematch as open_or_join_rematch
 from gofish.api.answers import Answer, answer, conditional_answer
-from gofish.api.input.bodies import NewGameBody
-from gofish.api.input.queries import GameQuery, ListQuery, ReadQuery
 from gofish.api.operations import Incoming, Resource
 from gofish.api.routes.changes import answer_change, change
-from gofish.table.commands import Open
-from gofish.views.game import Game, GamePage, show_game
-from gofish.views.record import Record, show_record
+from gofish.api.schemas.bodies import NewGameBody
+from gofish.api.schemas.queries import GameQuery, ListQuery, ReadQuery
+from gofish.domain.presenters.game import Game, GamePage, show_game
+from gofish.domain.presenters.record import Record, show_record
+from gofish.domain.table.commands import Open
+from gofish.services import games, live, lobby
+from gofish.services.reading import read_game as read
+from gofish.services.rematch import rematch as open_or_join_rematch
 
 resource = Resource("Games", "Open a table, find one, and see how a game stands.")
 
@@ -31,7 +31,7 @@ def create_game(incoming: Incoming) -> Answer:
     You take seat 0. Every field is optional: no body at all opens a private table for two. The id is the invitation.
     """
     return answer_change(
-        incoming, playing.create(incoming.caller, Open(**incoming.body), incoming.key, incoming.after), 201
+        incoming, games.create(incoming.caller, Open(**incoming.body), incoming.key, incoming.after), 201
     )
 
 
@@ -39,7 +39,7 @@ def create_game(incoming: Incoming) -> Answer:
 def list_games(incoming: Incoming) -> Answer:
     """List your games, open tables or games to watch."""
     caller, query = incoming.caller, incoming.query
-    tables, cursor = listing.list_games(caller, query.get("scope", "mine"), query.get("limit", 20), query.get("cursor"))
+    tables, cursor = lobby.list_games(caller, query.get("scope", "mine"), query.get("limit", 20), query.get("cursor"))
     return answer(GamePage([show_game(table, caller.id, (), incoming.language) for table in tables], cursor))
 
 
@@ -53,7 +53,7 @@ def read_game(incoming: Incoming) -> Answer:
     caller, query = incoming.caller, incoming.query
     if "wait" in query:
         incoming.exchange.route += "?wait"  # Or it would drown the latency of plain reads.
-        reading = waiting.wait_for(caller, incoming.game_id, incoming.after, query["wait"], turn="until" in query)
+        reading = live.wait_for(caller, incoming.game_id, incoming.after, query["wait"], turn="until" in query)
     else:
         reading = read(caller, incoming.game_id, incoming.after)
     return conditional_answer(show_game(reading.table, caller.id, reading.entries, incoming.language), incoming.environ)

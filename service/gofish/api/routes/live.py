@@ -3,15 +3,15 @@
 from flask import request
 from msgspec import Struct
 
-from gofish.actions import playing
-from gofish.actions.reading import read_game
-from gofish.api import streaming
+from gofish.api import sse
 from gofish.api.answers import REPLAYED, Answer, answer, no_content
-from gofish.api.input.queries import StreamQuery
+from gofish.api.errors import refuse
 from gofish.api.operations import Incoming, Resource
-from gofish.api.problems import refuse
-from gofish.refusal import Refusal
-from gofish.views.game import Game
+from gofish.api.schemas.queries import StreamQuery
+from gofish.domain.presenters.game import Game
+from gofish.errors import Refusal
+from gofish.services import games
+from gofish.services.reading import read_game
 
 resource = Resource("Live", "Server-Sent Events. To wait without a stream, read the game with `wait`.")
 
@@ -28,7 +28,7 @@ def create_ticket(incoming: Incoming) -> Answer:
 
     A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
     """
-    ticket, replayed = playing.issue_ticket(incoming.caller, incoming.game_id, incoming.key)
+    ticket, replayed = games.issue_ticket(incoming.caller, incoming.game_id, incoming.key)
     return answer(Ticket(ticket), headers=[REPLAYED] if replayed else [])
 
 
@@ -41,13 +41,13 @@ def stream_game(incoming: Incoming) -> Answer:
     resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of
     a 429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
     """
-    after = streaming.resume_point(incoming.environ, incoming.after)
+    after = sse.resume_point(incoming.environ, incoming.after)
     reading = read_game(incoming.caller, incoming.game_id, after)
     if reading.table.is_over and after == reading.table.version:
         return no_content()
-    return streaming.stream(incoming.environ, incoming.caller, reading, incoming.language)
+    return sse.stream(incoming.environ, incoming.caller, reading, incoming.language)
 
 
 @resource.errorhandler(Refusal)
 def _refuse(refusal: Refusal) -> Answer:
-    return streaming.refuse(refusal) if request.endpoint == "Live.stream_game" else refuse(refusal)
+    return sse.refuse(refusal) if request.endpoint == "Live.stream_game" else refuse(refusal)

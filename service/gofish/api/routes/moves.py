@@ -1,13 +1,13 @@
 """Making a move, and asking which to make."""
 
-from gofish.actions.reading import read_game
 from gofish.api.answers import Answer, answer
-from gofish.api.input.bodies import AskBody, GiveBody, LayBody
 from gofish.api.operations import Incoming, Resource
 from gofish.api.routes.changes import act, change
-from gofish.refusal import Code
-from gofish.table import commands
-from gofish.views.hint import Hint, show_hint
+from gofish.api.schemas.bodies import AskBody, GiveBody, LayBody
+from gofish.domain.presenters.hint import Hint, show_hint
+from gofish.domain.table import commands
+from gofish.errors import Code
+from gofish.services.reading import read_game
 
 resource = Resource("Moves", "`you.can` lists every legal move. Bots reply at once, in the same answer.")
 

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from gofish.actions import players
-from gofish.actions.formats import Profile
 from gofish.api.answers import Answer, answer, no_content
-from gofish.api.input.bodies import NameBody
 from gofish.api.operations import Incoming, Resource
-from gofish.views.times import Time, time_at
+from gofish.api.schemas.bodies import NameBody
+from gofish.domain.presenters.times import Time, time_at
+from gofish.services import players
+from gofish.store.formats import Profile
 
 resource = Resource("Players", "A name and a token are all that a player is.")
 

@@ -1,12 +1,12 @@
 """Who sits at a table."""
 
 from gofish.api.answers import Answer
-from gofish.api.input.bodies import BotBody, JoinBody, PolicyBody, RemoveBody
-from gofish.api.input.queries import GameQuery
 from gofish.api.operations import Incoming, Resource
 from gofish.api.routes.changes import act, change
-from gofish.table import commands
-from gofish.views.game import Game
+from gofish.api.schemas.bodies import BotBody, JoinBody, PolicyBody, RemoveBody
+from gofish.api.schemas.queries import GameQuery
+from gofish.domain.presenters.game import Game
+from gofish.domain.table import commands
 
 resource = Resource("Seats", "Join and leave, and as the host fill or start the table.")
 

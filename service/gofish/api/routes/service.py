@@ -9,9 +9,9 @@ from flask import Blueprint, Response, render_template, request, send_from_direc
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from gofish.api.answers import encode
+from gofish.api.errors import KINDS
 from gofish.api.exchange import exchange_of
 from gofish.api.openapi.document import as_yaml, openapi_document
-from gofish.api.problems import KINDS
 from gofish.store.health import check_ready
 from gofish.telemetry.metrics import exposition
 

@@ -1,0 +1,132 @@
+"""The body of each route."""
+
+from typing import Any, get_args
+
+from marshmallow import ValidationError, fields, post_load
+
+from gofish.api.schemas.base import Strict, given
+from gofish.api.schemas.fields import CardField, Flag, Listed, Name, Named, RankField, TargetField, Text, WholeNumber
+from gofish.domain.bots import Level
+from gofish.domain.engine.cards import DECK
+from gofish.domain.engine.moves import Amount
+from gofish.domain.engine.rules import (
+    MAX_HAND,
+    MAX_SEATS,
+    MIN_HAND,
+    MIN_SEATS,
+    Ending,
+    GivePolicy,
+    Giving,
+    Rules,
+    largest_hand,
+)
+from gofish.domain.table.state import Practice, Setup, Visibility
+
+MAX_TURN_SECONDS = 604_800
+PUBLIC_TURN_SECONDS = 120
+MAX_SEED = 256
+
+
+def _give_policy(required: bool = False) -> Named:
+    about = "What you give when asked: `all` (the default), `one`, or `decide` each time. Nobody else sees it."
+    return Named(about, get_args(GivePolicy), required)
+
+
+class NameBody(Strict):
+    name = Name()
+
+
+class RulesBody(Strict):
+    hand_size = WholeNumber("Cards dealt to each. Default: 7, or 5 with five or six players.", MIN_HAND, MAX_HAND)
+    giving = Named("`choice` (the default): the giver gives one card or all. `all`: always all.", get_args(Giving))
+    hit_again = Flag("A successful ask earns another. Default: true.")
+    early_books = Flag("On their turn, a player may lay a pair or a triple. Default: false.")
+    steal_on_miss = Flag("On a miss the asker takes a random card from the target, who draws. Default: false.")
+    lucky_draw = Flag("Drawing the rank just asked for earns another ask. Default: false.")
+    book_size = WholeNumber("This many of a rank go down by themselves. Default: 4.", 2, 4)
+    end = Named("When the stock runs out (the default), when a hand does too, or when played out.", get_args(Ending))
+
+    @post_load
+    def _make(self, data: dict[str, Any], **_: Any) -> Rules:
+        return Rules(**given(data))
+
+
+class PracticeBody(Strict):
+    seed = Text("The same seed gives the same cards.", f"text of 1 to {MAX_SEED} characters", f".{{1,{MAX_SEED}}}")
+    deck = Listed("The top cards, dealt one at a time from seat 0.", CardField(), len(DECK), '["8H", "10S"]')
+
+    @post_load
+    def _make(self, data: dict[str, Any], **_: Any) -> Practice:
+        practice = Practice(**given(data))
+        for place, card in enumerate(practice.deck):
+            if card in practice.deck[:place]:
+                raise ValidationError({"deck": {place: [f"{card} is in the deck already. Name each card once."]}})
+        return practice
+
+
+class NewGameBody(Strict):
+    max_seats = WholeNumber("Default: you and the bots, and at least 2. A full table starts.", MIN_SEATS, MAX_SEATS)
+    bots = Listed("Seated after you.", Named("", get_args(Level), required=True), MAX_SEATS - 1, '["medium"]')
+    rules = fields.Nested(RulesBody, allow_none=True)
+    visibility = Named(
+        "Whoever has the id may look and join while the game waits. After that, `private` (the default) is for "
+        "its players, and `unlisted` lets whoever has the id watch. `public` is also listed.",
+        get_args(Visibility),
+    )
+    turn_seconds = WholeNumber(
+        f"Time for each move; 0 for no clock. Default: {PUBLIC_TURN_SECONDS} if public, else 0.", 0, MAX_TURN_SECONDS
+    )
+    hints = Flag("Whether players may ask for hints. Default: true unless public.")
+    give_policy = _give_policy()
+    practice = fields.Nested(PracticeBody, allow_none=True)
+
+    @post_load
+    def _make(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        choices = given(data)
+        bots, give_policy = choices.pop("bots", ()), choices.pop("give_policy", None)
+        defaults: dict[str, Any] = {"max_seats": max(1 + len(bots), MIN_SEATS)}
+        if choices.get("visibility") == "public":
+            defaults |= {"turn_seconds": PUBLIC_TURN_SECONDS, "hints": False}
+        setup = Setup(**defaults | choices)
+        if len(bots) >= setup.max_seats:
+            raise ValidationError(f"You and {len(bots)} bots need max_seats of {len(bots) + 1} or more.", "bots")
+        if setup.rules.cards_each(setup.max_seats) > largest_hand(setup.max_seats):
+            most = f"Must be at most {largest_hand(setup.max_seats)} with {setup.max_seats} seats."
+            raise ValidationError({"rules": {"hand_size": [most]}})
+        if setup.practice and setup.visibility == "public":
+            raise ValidationError("A practice game cannot be public. Make it private or unlisted.", "practice")
+        return {"setup": setup, "bots": bots, "give_policy": give_policy}
+
+
+class PolicyBody(Strict):
+    give_policy = _give_policy(required=True)
+
+
+class ChangeBody(Strict):
+    if_version = WholeNumber("Act only if the game is at this `version`.", 0)
+
+
+class JoinBody(ChangeBody):
+    give_policy = _give_policy()
+
+
+class BotBody(ChangeBody):
+    level = Named("Default: `medium`.", get_args(Level))
+
+
+class RemoveBody(ChangeBody):
+    target = TargetField("A seat number or a player's id.", required=True)
+
+
+class AskBody(ChangeBody):
+    rank = RankField()
+    target = TargetField("A seat number or a player's id. May be left out when only one seat can be asked.")
+
+
+class GiveBody(ChangeBody):
+    give = Named("One card of the rank, or all that you hold.", get_args(Amount), required=True)
+
+
+class LayBody(ChangeBody):
+    rank = RankField()
+    count = WholeNumber("Default: all that you hold.", 2, 3)

@@ -1,0 +1,184 @@
+"""Fields that take every way of writing one meaning, and refuse whatever has none or two."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+from marshmallow import ValidationError, fields
+
+from gofish.domain.engine.cards import RANKS, SUITS, Card, Rank
+from gofish.domain.ids import read_id
+from gofish.domain.presenters.language import LANGUAGES, Language, fold, rank_named
+from gofish.domain.table.commands import Target
+from gofish.errors import one_of
+
+_T = TypeVar("_T")
+
+MAX_NAME = 32
+_is_whole_number = re.compile(r" *[+-]?[0-9]{1,18} *").fullmatch
+_is_decimal = re.compile(r" *[0-9]{0,18}\.[0-9]{1,18} *").fullmatch
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+_DIRECTION_OVERRIDES = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
+
+
+class Field(fields.Field[_T], Generic[_T]):
+    """A field that knows its own JSON Schema, and says what it takes whenever it refuses."""
+
+    def __init__(self, about: str, expected: str, json_schema: dict[str, Any], required: bool = False) -> None:
+        missing = f"Missing. It must be {expected}."
+        super().__init__(
+            required=required, allow_none=not required, error_messages={"required": missing, "null": missing}
+        )
+        self.expected = expected
+        self.json_schema = json_schema | ({"description": about} if about else {})
+
+    def read(self, value: Any) -> _T | None:
+        raise NotImplementedError
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> _T:
+        meaning = self.read(value)
+        if meaning is None:
+            raise ValidationError(f"Must be {self.expected}.")
+        return meaning
+
+
+class WholeNumber(Field[int]):
+    def __init__(self, about: str, least: int, most: int | None = None) -> None:
+        expected = f"a whole number from {least} " + ("up" if most is None else f"to {most}")
+        bounds = {"minimum": least} | ({} if most is None else {"maximum": most})
+        super().__init__(about, expected, {"type": "integer", **bounds})
+        self._range = range(least, (2**53 if most is None else most) + 1)
+
+    def read(self, value: Any) -> int | None:
+        number = _whole_number(value)
+        return number if number is not None and number in self._range else None
+
+
+class Seconds(Field[float]):
+    def __init__(self, about: str, most: int) -> None:
+        super().__init__(
+            about, f"a number of seconds from 0 to {most}", {"type": "number", "minimum": 0, "maximum": most}
+        )
+        self._most = most
+
+    def read(self, value: str) -> float | None:
+        seconds = float(value) if _is_decimal(value) else _whole_number(value)
+        return seconds if seconds is not None and 0 <= seconds <= self._most else None
+
+
+class Flag(Field[bool]):
+    def __init__(self, about: str) -> None:
+        super().__init__(about, "true or false", {"type": "boolean"})
+
+    def read(self, value: Any) -> bool | None:
+        if isinstance(value, str):
+            return {"true": True, "false": False}.get(fold(value))
+        return value if isinstance(value, bool) else None
+
+
+class Named(Field[str]):
+    def __init__(self, about: str, choices: Iterable[str], required: bool = False) -> None:
+        self._choices = list(choices)
+        super().__init__(about, one_of(*self._choices), {"type": "string", "enum": self._choices}, required)
+
+    def read(self, value: Any) -> str | None:
+        return word if isinstance(value, str) and (word := fold(value)) in self._choices else None
+
+
+class Text(Field[str]):
+    def __init__(self, about: str, expected: str, pattern: str) -> None:
+        super().__init__(about, expected, {"type": "string"})
+        self._fits = re.compile(pattern, re.DOTALL).fullmatch
+
+    def read(self, value: Any) -> str | None:
+        return value if isinstance(value, str) and self._fits(value) else None
+
+
+class Name(Field[str]):
+    def __init__(self) -> None:
+        expected = f"text of 1 to {MAX_NAME} characters, with no control or direction-override characters"
+        schema = {"type": "string", "minLength": 1, "maxLength": MAX_NAME}
+        super().__init__("What others see: any script, or emoji.", expected, schema, required=True)
+
+    def read(self, value: Any) -> str | None:
+        # Normalizing a long run of combining marks takes quadratic time, so length is looked at first.
+        if not isinstance(value, str) or len(value.strip()) > 4 * MAX_NAME:
+            return None
+        name = unicodedata.normalize("NFC", value.strip())
+        kinds = {unicodedata.category(character) for character in name if character not in _BLANK_LETTERS}
+        is_visible = kinds - {"Cf", "Zs", "Mn", "Me"}
+        is_safe = not kinds & {"Cc", "Zl", "Zp"} and _DIRECTION_OVERRIDES.isdisjoint(name)
+        return name if len(name) <= MAX_NAME and is_visible and is_safe else None
+
+
+class RankField(Field[Rank]):
+    def __init__(self) -> None:
+        about = f"{one_of(*RANKS)}; or a word such as `queens` or `sekizli`, in any case."
+        super().__init__(about, f"a rank: {one_of(*RANKS)}, or its name", {"type": "string"}, required=True)
+
+    def read(self, value: Any) -> Rank | None:
+        if isinstance(value, str):
+            return rank_named(value)
+        return rank_named(str(_whole_number(value)))
+
+
+class CardField(Field[Card]):
+    def __init__(self) -> None:
+        super().__init__("", "a card: a rank, then C, D, H or S, as in 8H or 10S", {"type": "string"}, required=True)
+
+    def read(self, value: Any) -> Card | None:
+        text = value.strip().upper() if isinstance(value, str) else ""
+        rank, suit = "10" if text[:-1] == "T" else text[:-1], text[-1:]
+        return rank + suit if rank in RANKS and suit in SUITS else None
+
+
+class TargetField(Field[Target]):
+    def __init__(self, about: str, required: bool = False) -> None:
+        schema = {"anyOf": [{"type": "integer"}, {"type": "string"}]}
+        super().__init__(about, "a seat number or a player's id", schema, required)
+
+    def read(self, value: Any) -> Target | None:
+        if isinstance(value, str) and (player_id := read_id(value)):
+            return player_id
+        if (seat := _whole_number(value)) is not None:
+            return seat
+        # Other text, such as a name, is left for the table to refuse: it can list the seats.
+        return value if isinstance(value, str) and value.strip() else None
+
+
+class LanguageField(Field[Language]):
+    def __init__(self) -> None:
+        about = f"The language of `text` and `why`: {one_of(*LANGUAGES)}. Overrides `Accept-Language`."
+        super().__init__(about, one_of(*LANGUAGES), {"type": "string"})
+
+    def read(self, value: str) -> Language | None:
+        return language_tagged(value)
+
+
+class Listed(fields.List[Any]):
+    """A list whose length is checked before its items, so that a long one is refused quickly."""
+
+    def __init__(self, about: str, item: Field[Any], most: int, example: str) -> None:
+        super().__init__(item, allow_none=True)
+        self.json_schema = {"type": "array", "items": item.json_schema, "maxItems": most, "description": about}
+        self._most = most
+        self._example = example
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if not isinstance(value, list) or len(value) > self._most:
+            raise ValidationError(f"Must be a JSON list of up to {self._most}, such as {self._example}.")
+        return tuple(super()._deserialize(value, *args, **kwargs))
+
+
+def language_tagged(tag: str) -> Language | None:
+    """The language of a tag such as `tr` or `en-GB`."""
+    return LANGUAGES.get(fold(tag).replace("_", "-").partition("-")[0])
+
+
+def _whole_number(value: Any) -> int | None:
+    if isinstance(value, str):
+        return int(value) if _is_whole_number(value) else None
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value) if abs(value) < 2**63 else None
+    return None

@@ -1,0 +1,41 @@
+"""The query parameters of each route."""
+
+from typing import Any, get_args
+
+from gofish.api.schemas.base import Strict
+from gofish.api.schemas.errors import Fault, InvalidRequest
+from gofish.api.schemas.fields import LanguageField, Named, Seconds, Text, WholeNumber
+from gofish.services.lobby import CURSOR_PATTERN, Scope
+
+MAX_WAIT_SECONDS = 60
+
+
+class Query(Strict):
+    lang = LanguageField()
+
+
+class GameQuery(Query):
+    after = WholeNumber(
+        "Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.", 0
+    )
+
+
+class ReadQuery(GameQuery):
+    wait = Seconds("Hold the answer for up to this long, until `version` passes `after`.", MAX_WAIT_SECONDS)
+    until = Named("With `wait`: hold it until you must move, or the game is over.", ["turn"])
+
+    def read(self, data: Any) -> dict[str, Any]:
+        query = super().read(data)
+        if "until" in query and "wait" not in query:
+            raise InvalidRequest(Fault("/until", f"Needs wait, as in wait={MAX_WAIT_SECONDS}&until=turn."))
+        return query
+
+
+class StreamQuery(GameQuery):
+    ticket = Text("In place of the token, for a client that cannot set headers.", "a ticket", ".*")
+
+
+class ListQuery(Query):
+    scope = Named("`mine` (the default), `open` (public and waiting) or `live` (public and playing).", get_args(Scope))
+    limit = WholeNumber("Games on a page. Default: 20.", 1, 100)
+    cursor = Text("The `next_cursor` of the page before.", "the next_cursor of the page before", CURSOR_PATTERN)

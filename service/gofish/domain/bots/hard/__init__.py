@@ -1,0 +1,42 @@
+"""The hard bot: works out where the cards are, then weighs each ask's chance against what it gives away."""
+
+from random import Random
+
+from msgspec import Struct
+
+from gofish.domain.bots.clues import Clues
+from gofish.domain.bots.hard.candidates import asks_to_weigh
+from gofish.domain.bots.hard.network import network_for
+from gofish.domain.bots.hard.odds import odds_of
+from gofish.domain.bots.hard.position import position_of
+from gofish.domain.bots.reasons import Reason, reason_for
+from gofish.domain.engine.cards import RANKS
+from gofish.domain.engine.moves import Ask, Give, Lay, Move
+from gofish.domain.engine.view import SeatView
+
+
+class Advice(Struct, frozen=True):
+    move: Move
+    reason: Reason
+
+
+def choose(view: SeatView, clues: Clues, dice: Random) -> Move:
+    if view.can.give:
+        # The asker must then risk their turn to learn whether there are more.
+        return Give("one")
+    if view.can.lay:
+        # A pair scores as much as a triple, and the third card may find the fourth.
+        return Lay(view.can.lay[0].rank, 2)
+    position = position_of(view, clues)
+    odds = odds_of(position)
+    asks = asks_to_weigh(position, odds)
+    worths = network_for(position).worths(position, odds, asks)
+    best = max(worths)
+    rank, target = dice.choice([ask for ask, worth in zip(asks, worths, strict=True) if worth > best - 1e-6])
+    return Ask(RANKS[rank], target)
+
+
+def advise(view: SeatView, clues: Clues, dice: Random) -> Advice:
+    """The hard bot's move, and a true reason for it."""
+    move = choose(view, clues, dice)
+    return Advice(move, reason_for(move, view, clues))

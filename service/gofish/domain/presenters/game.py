@@ -1,0 +1,155 @@
+"""The Game: the one object that reading, moving, waiting and streaming all return."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from gofish.domain.bots import Level
+from gofish.domain.engine import cards
+from gofish.domain.engine.cards import RANK_OF, Cards, Rank
+from gofish.domain.engine.chance import commitment_to
+from gofish.domain.engine.game import Result
+from gofish.domain.engine.rules import GivePolicy, Rules
+from gofish.domain.engine.view import NO_MOVES, Board, Can, SeatView, board_of, view_of
+from gofish.domain.presenters.events import Event, show_events
+from gofish.domain.presenters.language import Language
+from gofish.domain.presenters.narration import Narrator
+from gofish.domain.presenters.times import Time, time_at
+from gofish.domain.table.checks import viewer_seat
+from gofish.domain.table.events import Entry
+from gofish.domain.table.state import Sitter, Status, Table, Visibility
+
+
+class Book(Struct):
+    """Cards laid face up. Each book scores one."""
+
+    rank: Rank
+    cards: Cards
+
+
+class Seat(Struct):
+    """A person (`player_id`) or a bot (`bot`). `stand_in` is true while a bot plays for the person."""
+
+    seat: int
+    player_id: str | None
+    name: str
+    bot: Level | None
+    stand_in: bool
+    card_count: int
+    books: list[Book]
+
+
+class Turn(Struct):
+    """Who must move, and by when. While a give is awaited, `asker` and `rank` say what was asked."""
+
+    seat: int
+    action: Literal["ask", "give"]
+    asker: int | None
+    rank: Rank | None
+    deadline: Time | None
+
+
+class You(Struct):
+    """What only you see."""
+
+    seat: int
+    hand: Cards
+    give_policy: GivePolicy
+    can: Can
+
+
+class Game(Struct):
+    """Your view of a game now, with the events that led there. What does not apply is null."""
+
+    id: str
+    status: Status
+    version: Annotated[int, Meta(description="The `seq` of the latest event.")]
+    visibility: Visibility
+    is_practice: bool
+    max_seats: int
+    host: Annotated[int | None, Meta(description="The lowest seat that a person plays.")]
+    turn_seconds: Annotated[int, Meta(description="0 when there is no clock.")]
+    hints: bool
+    rules: Rules
+    seats: list[Seat]
+    stock_count: int | None
+    turn: Turn | None
+    you: You | None
+    result: Result | None
+    commitment: Annotated[str | None, Meta(description="The SHA-256 of the seed that the record reveals.")]
+    rematch_id: str | None
+    created_at: Time
+    expires_at: Time
+    events: list[Event]
+
+
+class GamePage(Struct):
+    """Games, newest first and without events. `next_cursor` is null on the last page."""
+
+    games: list[Game]
+    next_cursor: str | None
+
+
+def show_game(table: Table, player_id: str, entries: Sequence[Entry], language: Language) -> Game:
+    """The game as this player may see it now, or a refusal if they may not."""
+    seat = viewer_seat(table, player_id)
+    game, setup = table.game, table.setup
+    view = view_of(game, seat) if game and seat is not None else None
+    board = view.board if view else board_of(game) if game else None
+    result = game.result if game else None
+    events = []
+    if entries:
+        events = show_events(entries, Narrator(language, [sitter.name for sitter in table.seats], seat))
+    return Game(
+        id=table.id,
+        status=table.status,
+        version=table.version,
+        visibility=setup.visibility,
+        is_practice=setup.practice is not None,
+        max_seats=setup.max_seats,
+        host=table.host,
+        turn_seconds=setup.turn_seconds,
+        hints=setup.hints,
+        rules=board.rules if board else setup.rules,
+        seats=show_seats(table.seats, board),
+        stock_count=board.stock_count if board else None,
+        turn=_turn(table, board) if board and not result else None,
+        you=None if seat is None else _you(table, seat, view),
+        result=result,
+        commitment=commitment_of(table),
+        rematch_id=table.rematch_id,
+        created_at=time_at(table.created_at),
+        expires_at=time_at(table.expires_at),
+        events=events,
+    )
+
+
+def show_seats(sitters: Sequence[Sitter], board: Board | None) -> list[Seat]:
+    return [
+        Seat(
+            seat,
+            sitter.player_id,
+            sitter.name,
+            sitter.bot,
+            sitter.stand_in,
+            card_count=board.card_counts[seat] if board else 0,
+            books=[Book(RANK_OF[book[0]], book) for book in board.books[seat]] if board else [],
+        )
+        for seat, sitter in enumerate(sitters)
+    ]
+
+
+def commitment_of(table: Table) -> str | None:
+    return None if table.setup.practice else commitment_to(table.seed)
+
+
+def _turn(table: Table, board: Board) -> Turn:
+    deadline = None if table.deadline is None else time_at(table.deadline)
+    if board.awaited:
+        return Turn(board.awaited.giver, "give", board.asker, board.awaited.rank, deadline)
+    return Turn(board.asker, "ask", None, None, deadline)
+
+
+def _you(table: Table, seat: cards.Seat, view: SeatView | None) -> You:
+    return You(seat, view.hand if view else (), table.seats[seat].give_policy, view.can if view else NO_MOVES)

@@ -1,0 +1,71 @@
+"""An event as a sentence. It starts from what the viewer may see, so it can tell no more than that."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from msgspec import Struct
+
+from gofish.domain.engine.cards import Cards, Rank, Seat
+from gofish.domain.engine.events import Asked, Booked, Drew, Finished, Missed, Received, SeenEvent, Started, Stole
+from gofish.domain.presenters.language import Language
+from gofish.domain.table.events import Cancelled, Joined, Left, Rematch, TableEvent, TimedOut
+
+
+class Narrator(Struct, frozen=True):
+    language: Language
+    names: Sequence[str]
+    viewer: Seat | None
+
+    def tell(self, event: SeenEvent | TableEvent) -> str:
+        language = self.language
+        match event:
+            case Asked(seat, target, rank):
+                return self._between("asked", seat, target, language.forms[rank])
+            case Missed(seat, target, rank):
+                return self._between("missed", seat, target, language.forms[rank])
+            case Drew(seat, reason, _, cards):
+                return self._about(f"drew.{reason}", seat, self._card(cards))
+            case Received(seat, target, rank, count):
+                return self._between("received", seat, target, self._amount(rank, count))
+            case Booked(seat, rank, count):
+                return self._about("booked", seat, self._amount(rank, count))
+            case Stole(seat, target, _, cards):
+                return self._between("stole", seat, target, self._card(cards))
+            case TimedOut(seat):
+                return self._about("timed_out", seat, {})
+            # Seats move down while a game waits, so these two go by the name in the event.
+            case Joined(_, name):
+                return language.events["joined"].format(name=name)
+            case Left(_, name, why):
+                return language.events[f"left.{why}"].format(name=name)
+            case Started(count):
+                return language.events["started"].format(count=count)
+            case Finished(winners, ending):
+                return f"{language.events[f'finished.{ending}']} {self._verdict(winners)}"
+            case Cancelled():
+                return language.events["cancelled"]
+            case Rematch():
+                return language.events["rematch"]
+            case _:
+                assert_never(event)
+
+    def _about(self, key: str, seat: Seat, words: dict[str, str]) -> str:
+        role = "you" if self.viewer == seat else "other"
+        return self.language.events[f"{key}.{role}"].format(name=self.names[seat], **words)
+
+    def _between(self, key: str, seat: Seat, target: Seat, words: dict[str, str]) -> str:
+        role = "you" if self.viewer == seat else "target" if self.viewer == target else "other"
+        return self.language.events[f"{key}.{role}"].format(name=self.names[seat], target=self.names[target], **words)
+
+    def _card(self, cards: Cards | None) -> dict[str, str]:
+        return {"card": self.language.cards[cards[0]]} if cards else {}
+
+    def _amount(self, rank: Rank, count: int) -> dict[str, str]:
+        return {"amount": self.language.amounts[rank, count]}
+
+    def _verdict(self, winners: tuple[Seat, ...]) -> str:
+        if not winners:
+            return self.language.events["won.nobody"]
+        key = f"{'won' if len(winners) == 1 else 'shared'}.{'you' if self.viewer in winners else 'other'}"
+        others = [self.names[seat] for seat in winners if seat != self.viewer]
+        return self.language.events[key].format(names=self.language.listed(others) if others else "")

@@ -1,0 +1,74 @@
+"""The record of a finished game: the one answer that hides nothing."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
+
+from gofish.domain.engine.cards import Cards
+from gofish.domain.engine.chance import shuffled_deck
+from gofish.domain.engine.events import Dealt, Started
+from gofish.domain.engine.game import Result
+from gofish.domain.engine.rules import Rules
+from gofish.domain.engine.view import board_of
+from gofish.domain.presenters.events import EventFields, type_of
+from gofish.domain.presenters.game import Seat, commitment_of, show_seats
+from gofish.domain.presenters.times import time_at
+from gofish.domain.table.checks import finished_game, viewer_seat
+from gofish.domain.table.events import Entry, Rematch
+from gofish.domain.table.state import Table
+
+RECORD_FORMAT = 1
+
+
+class RecordEvent(EventFields, kw_only=True):
+    """An event with every card shown and no text. `started` has `hands`, a list for each seat."""
+
+    hands: tuple[Cards, ...] | UnsetType = UNSET
+
+
+class PracticeDeck(Struct):
+    """The cards that a practice game's creator put on top."""
+
+    deck: Cards
+
+
+class Record(Struct):
+    """All that is needed to check a finished game. `deck` is the 52 cards, top first."""
+
+    format: int
+    id: str
+    rules: Rules
+    seats: list[Seat]
+    commitment: str | None
+    seed: str
+    practice: PracticeDeck | None
+    deck: Cards
+    events: list[RecordEvent]
+    result: Result
+
+
+def show_record(table: Table, player_id: str, log: Sequence[Entry]) -> Record:
+    viewer_seat(table, player_id)
+    game = finished_game(table)
+    assert game.result
+    practice = table.setup.practice
+    until_finished = takewhile(lambda entry: not isinstance(entry.event, Rematch), log)
+    return Record(
+        format=RECORD_FORMAT,
+        id=table.id,
+        rules=game.rules,
+        seats=show_seats(table.seats, board_of(game)),
+        commitment=commitment_of(table),
+        seed=table.seed,
+        practice=PracticeDeck(practice.deck) if practice else None,
+        deck=shuffled_deck(game.key, practice.deck if practice else ()),
+        events=[record_event(entry) for entry in until_finished],
+        result=game.result,
+    )
+
+
+def record_event(entry: Entry) -> RecordEvent:
+    kind = type_of(Started if isinstance(entry.event, Dealt) else entry.event)
+    return RecordEvent(seq=entry.seq, type=kind, at=time_at(entry.at), **asdict(entry.event))

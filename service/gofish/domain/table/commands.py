@@ -1,0 +1,181 @@
+"""What a player can do at a table.
+
+A receipt stores a hash of the command's tag and field names, so both are part of the stored format.
+"""
+
+from msgspec import Struct
+
+from gofish.domain.bots import Level
+from gofish.domain.engine import moves
+from gofish.domain.engine.cards import Rank, Seat
+from gofish.domain.engine.rules import MIN_SEATS, GivePolicy
+from gofish.domain.table import checks, seating, turns
+from gofish.domain.table.draft import Draft
+from gofish.domain.table.state import Person, Setup, Table
+from gofish.errors import Refusal, one_of
+
+Target = Seat | str  # a seat, or a player's id
+_NO_SEAT = -1
+
+
+class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
+    if_version: int | None = None
+
+    def perform(self, draft: Draft, person: Person) -> None:
+        self.authorize(draft.table, person.id)
+        checks.check_version(draft.table, self.if_version)
+        self.apply(draft, person)
+
+    def authorize(self, table: Table, player_id: str) -> None:
+        checks.own_seat(table, player_id)
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        raise NotImplementedError
+
+
+class Open(Command, frozen=True, tag="Open"):
+    """Furnish a new, empty table: its creator first, then the bots."""
+
+    setup: Setup
+    bots: tuple[Level, ...] = ()
+    give_policy: GivePolicy = "all"
+
+    def authorize(self, table: Table, player_id: str) -> None:
+        """Anybody may."""
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        seating.seat_person(draft, person, self.give_policy)
+        for level in self.bots:
+            seating.seat_bot(draft, level)
+
+
+class Look(Command, frozen=True, tag="Look"):
+    """Change nothing, if one may see the game."""
+
+    def authorize(self, table: Table, player_id: str) -> None:
+        checks.viewer_seat(table, player_id)
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        pass
+
+
+class Join(Command, frozen=True, tag="Join"):
+    give_policy: GivePolicy | None = None
+
+    def authorize(self, table: Table, player_id: str) -> None:
+        checks.check_invited(table, player_id)
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        checks.check_not_over(draft.table)
+        seat = draft.table.seat_of(person.id)
+        if seat is None:
+            checks.check_waiting(draft.table)
+            seating.count_change(draft, person.id)
+            seating.seat_person(draft, person, self.give_policy or "all")
+            return
+        sitter = draft.table.seats[seat]
+        policy = self.give_policy or sitter.give_policy
+        if sitter.stand_in or policy != sitter.give_policy:
+            seating.count_change(draft, person.id)
+            draft.update_seat(seat, give_policy=policy)
+        if sitter.stand_in:
+            seating.take_seat_back(draft, seat)
+
+
+class SetPolicy(Command, frozen=True, tag="SetPolicy"):
+    give_policy: GivePolicy
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        checks.check_not_over(draft.table)
+        seat = checks.own_seat(draft.table, person.id)
+        if self.give_policy != draft.table.seats[seat].give_policy:
+            seating.count_change(draft, person.id)
+            draft.update_seat(seat, give_policy=self.give_policy)
+
+
+class Leave(Command, frozen=True, tag="Leave"):
+    def apply(self, draft: Draft, person: Person) -> None:
+        checks.check_not_over(draft.table)
+        if draft.table.occupies(person.id):
+            seating.vacate(draft, checks.own_seat(draft.table, person.id), "left")
+
+
+class _ByHost(Command, frozen=True):
+    def authorize(self, table: Table, player_id: str) -> None:
+        checks.check_host(table, player_id)
+
+
+class AddBot(_ByHost, frozen=True, tag="AddBot"):
+    level: Level = "medium"
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        checks.check_waiting(draft.table)
+        seating.seat_bot(draft, self.level)
+
+
+class Remove(_ByHost, frozen=True, tag="Remove"):
+    target: Target
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        table = draft.table
+        checks.check_waiting(table)
+        others = [seat for seat in range(len(table.seats)) if seat != table.host]
+        seat = _seat_named(table, self.target)
+        if seat not in others:
+            advice = f"You can remove seat {one_of(*others)}" if others else "Nobody else is seated"
+            raise Refusal("invalid_target", f"That target cannot be removed. {advice}; to go yourself, leave.")
+        if player_id := table.seats[seat].player_id:
+            draft.update(removed=(*table.removed, player_id))
+        seating.vacate(draft, seat, "removed")
+
+
+class Start(_ByHost, frozen=True, tag="Start"):
+    def apply(self, draft: Draft, person: Person) -> None:
+        checks.check_waiting(draft.table)
+        if len(draft.table.seats) < MIN_SEATS:
+            raise Refusal("too_few_players", "A game needs two. Share its id with a friend, or add a bot.")
+        turns.deal(draft)
+
+
+class _Move(Command, frozen=True):
+    def move_at(self, table: Table) -> moves.Move:
+        raise NotImplementedError
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        checks.running_game(draft.table)
+        seat = checks.own_seat(draft.table, person.id)
+        sitter = draft.table.seats[seat]
+        if sitter.stand_in:
+            raise Refusal("not_your_turn", "A stand-in plays your seat. Join the game to take it back.")
+        if sitter.timeouts:
+            draft.update_seat(seat, timeouts=0)
+        turns.move(draft, seat, self.move_at(draft.table))
+        turns.let_bots_play(draft)
+
+
+class Ask(_Move, frozen=True, tag="Ask"):
+    rank: Rank
+    target: Target | None = None
+
+    def move_at(self, table: Table) -> moves.Move:
+        return moves.Ask(self.rank, None if self.target is None else _seat_named(table, self.target))
+
+
+class Give(_Move, frozen=True, tag="Give"):
+    give: moves.Amount
+
+    def move_at(self, table: Table) -> moves.Move:
+        return moves.Give(self.give)
+
+
+class Lay(_Move, frozen=True, tag="Lay"):
+    rank: Rank
+    count: int | None = None
+
+    def move_at(self, table: Table) -> moves.Move:
+        return moves.Lay(self.rank, self.count)
+
+
+def _seat_named(table: Table, target: Target) -> Seat:
+    seat = table.seat_of(target) if isinstance(target, str) else target
+    return _NO_SEAT if seat is None else seat

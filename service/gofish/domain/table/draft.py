@@ -1,0 +1,59 @@
+"""A change to a table in the making."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from gofish.domain.engine.cards import Seat
+from gofish.domain.engine.events import Event
+from gofish.domain.table.events import Entry, TableEvent
+from gofish.domain.table.state import DAY, HOUR, Millis, Table
+
+PUBLIC_WAIT: Millis = HOUR
+KEEP_CANCELLED: Millis = DAY
+
+
+class Draft:
+    """Collects the next table and its events. A refusal drops the draft, so it changes nothing."""
+
+    def __init__(self, table: Table, now: Millis) -> None:
+        self.before = self.table = table
+        self.now = now
+        self.entries: list[Entry] = []
+        self.moves = 0
+
+    @property
+    def version(self) -> int:
+        return self.before.version + len(self.entries)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.table is not self.before or bool(self.entries)
+
+    def update(self, **fields: Any) -> None:
+        self.table = replace(self.table, **fields)
+
+    def update_seat(self, seat: Seat, **fields: Any) -> None:
+        seats = list(self.table.seats)
+        seats[seat] = replace(seats[seat], **fields)
+        self.update(seats=tuple(seats))
+
+    def log(self, *events: Event | TableEvent) -> None:
+        # A failover may bring a slower clock, but a log's times never go back.
+        at = max(self.now, self.table.changed_at)
+        self.entries += [Entry(seq, at, event) for seq, event in enumerate(events, self.version + 1)]
+
+    def sealed(self, keep: Millis) -> Table:
+        """The table to store. Only events move its version and times, so a private change shows nowhere."""
+        table = self.table
+        if not self.entries:
+            return table
+        deadline = table.deadline
+        if table.cancelled:
+            keep, deadline = min(keep, KEEP_CANCELLED), None
+        elif not table.game and table.setup.visibility == "public":
+            deadline = self.now + PUBLIC_WAIT
+        changed_at = self.entries[-1].at
+        return replace(
+            table, version=self.version, changed_at=changed_at, expires_at=self.now + keep, deadline=deadline
+        )

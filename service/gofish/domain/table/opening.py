@@ -1,0 +1,26 @@
+"""New tables, for a first game or a rematch."""
+
+from gofish.domain.engine.rules import GivePolicy
+from gofish.domain.table.checks import finished_game
+from gofish.domain.table.commands import Open
+from gofish.domain.table.state import Millis, Setup, Table
+
+
+def empty_table(game_id: str, setup: Setup, now: Millis, *, secret: bytes, seed: str) -> Table:
+    """A table with nobody at it yet. A practice game's own seed takes the place of `seed`."""
+    if setup.practice and setup.practice.seed is not None:
+        seed = setup.practice.seed
+    return Table(game_id, secret, seed, setup, created_at=now)
+
+
+def rematch_of(old: Table, give_policy: GivePolicy) -> Open:
+    """The same game again, for the same people."""
+    setup = Setup(
+        max_seats=len(old.seats),
+        rules=finished_game(old).rules,
+        visibility="private" if old.setup.visibility == "private" else "unlisted",
+        turn_seconds=old.setup.turn_seconds,
+        hints=old.setup.hints,
+        invited=tuple(sitter.player_id for sitter in old.seats if sitter.player_id),
+    )
+    return Open(setup, tuple(sitter.bot for sitter in old.seats if sitter.bot), give_policy)

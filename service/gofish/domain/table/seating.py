@@ -1,0 +1,74 @@
+"""Sitting down and getting up."""
+
+from gofish.domain.bots import Level
+from gofish.domain.engine.cards import Seat
+from gofish.domain.engine.rules import GivePolicy
+from gofish.domain.table import turns
+from gofish.domain.table.checks import MAX_CHANGES_PER_PLAYER, MAX_JOINS
+from gofish.domain.table.draft import Draft
+from gofish.domain.table.events import Cancelled, Joined, LeaveReason, Left
+from gofish.domain.table.state import Person, Sitter
+from gofish.errors import Refusal
+
+BOT_NAMES = ("Marlin", "Pike", "Tuna", "Perch", "Bream", "Trout")
+
+
+def seat_person(draft: Draft, person: Person, policy: GivePolicy) -> None:
+    _seat(draft, Sitter(person.name, person.id, give_policy=policy))
+
+
+def seat_bot(draft: Draft, level: Level) -> None:
+    taken = {sitter.name for sitter in draft.table.seats}
+    _seat(draft, Sitter(next(name for name in BOT_NAMES if name not in taken), bot=level))
+
+
+def take_seat_back(draft: Draft, seat: Seat) -> None:
+    _count_join(draft)
+    draft.update_seat(seat, stand_in=False, timeouts=0)
+    draft.log(Joined(seat, draft.table.seats[seat].name, bot=None))
+
+
+def vacate(draft: Draft, seat: Seat, reason: LeaveReason) -> None:
+    """Free the seat before the deal, or hand it to a stand-in after. A game with nobody left ends."""
+    seats = draft.table.seats
+    draft.log(Left(seat, seats[seat].name, reason))
+    if not draft.table.game:
+        draft.update(seats=seats[:seat] + seats[seat + 1 :])
+        if draft.table.host is None:
+            cancel(draft)
+        return
+    draft.update_seat(seat, stand_in=True)
+    if draft.table.host is None:
+        turns.abandon(draft)
+    turns.let_bots_play(draft)
+
+
+def cancel(draft: Draft) -> None:
+    draft.update(cancelled=True)
+    draft.log(Cancelled())
+
+
+def count_change(draft: Draft, player_id: str) -> None:
+    """Bound what one player can add to a game without moving in it."""
+    changes = draft.table.changes.get(player_id, 0)
+    if changes >= MAX_CHANGES_PER_PLAYER:
+        raise Refusal(
+            "too_many_changes",
+            f"You have joined this game or changed your policy {changes} times, which is the limit. "
+            "Carry on as you are, or open a new game.",
+        )
+    draft.update(changes={**draft.table.changes, player_id: changes + 1})
+
+
+def _seat(draft: Draft, sitter: Sitter) -> None:
+    _count_join(draft)
+    draft.log(Joined(len(draft.table.seats), sitter.name, sitter.bot))
+    draft.update(seats=(*draft.table.seats, sitter))
+    if len(draft.table.seats) == draft.table.setup.max_seats:
+        turns.deal(draft)
+
+
+def _count_join(draft: Draft) -> None:
+    if draft.table.joins >= MAX_JOINS:
+        raise Refusal("too_many_changes", f"This game has had its {MAX_JOINS} joins. Open a new game.")
+    draft.update(joins=draft.table.joins + 1)

@@ -1,0 +1,112 @@
+"""All that is kept of a game but its log. Stored as arrays, so the order of fields is part of the format."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from gofish.domain.bots import Level
+from gofish.domain.bots.clues import Clues
+from gofish.domain.engine.cards import Cards, Seat
+from gofish.domain.engine.game import Game
+from gofish.domain.engine.rules import GivePolicy, Rules
+
+Millis = int
+Status = Literal["waiting", "playing", "finished", "cancelled"]
+Visibility = Literal["private", "unlisted", "public"]
+
+HOUR: Millis = 3_600_000
+DAY: Millis = 24 * HOUR
+
+
+class Person(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Practice(Struct, frozen=True, array_like=True):
+    """The creator's own choice of chance."""
+
+    seed: str | None = None
+    deck: Cards = ()
+
+
+class Setup(Struct, frozen=True, array_like=True):
+    """What the creator chose, which never changes."""
+
+    max_seats: int = 2
+    rules: Rules = Rules()
+    visibility: Visibility = "private"
+    turn_seconds: int = 0
+    hints: bool = True
+    practice: Practice | None = None
+    invited: tuple[str, ...] | None = None  # in a rematch, the only players who may join
+
+
+class Sitter(Struct, frozen=True, array_like=True):
+    """Whoever has a seat: a person or a bot."""
+
+    name: str
+    player_id: str | None = None
+    bot: Level | None = None
+    give_policy: GivePolicy = "all"
+    stand_in: bool = False
+    timeouts: int = 0  # in a row
+
+    @property
+    def played_by(self) -> Level | None:
+        """The bot that makes this seat's moves, if no person does."""
+        return "medium" if self.stand_in else self.bot
+
+
+class Table(Struct, frozen=True, array_like=True):
+    id: str
+    secret: bytes  # unlike the seed, never published
+    seed: str
+    setup: Setup
+    created_at: Millis
+    tiebreak: int = 0  # microseconds past created_at, which order the games of one millisecond
+    changed_at: Millis = 0  # of the latest event
+    expires_at: Millis = 0
+    deadline: Millis | None = None  # of the move that is due, or of a public table's wait
+    version: int = 0
+    seats: tuple[Sitter, ...] = ()
+    game: Game | None = None
+    clues: Clues | None = None
+    cancelled: bool = False
+    rematch_id: str | None = None
+    removed: tuple[str, ...] = ()
+    joins: int = 0
+    changes: dict[str, int] = {}  # joins and policy changes, by player
+    idle_receipts: int = 0  # kept for calls that changed nothing
+
+    @property
+    def status(self) -> Status:
+        if self.game:
+            return "finished" if self.game.result else "playing"
+        return "cancelled" if self.cancelled else "waiting"
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.result is not None if self.game else self.cancelled
+
+    @property
+    def host(self) -> Seat | None:
+        for seat, sitter in enumerate(self.seats):
+            if not sitter.played_by:
+                return seat
+        return None
+
+    @property
+    def stand_ins(self) -> tuple[Seat, ...]:
+        return tuple([seat for seat, sitter in enumerate(self.seats) if sitter.stand_in])
+
+    def seat_of(self, player_id: str) -> Seat | None:
+        for seat, sitter in enumerate(self.seats):
+            if sitter.player_id == player_id:
+                return seat
+        return None
+
+    def occupies(self, player_id: str) -> bool:
+        """Whether this is one of the player's unfinished games."""
+        seat = self.seat_of(player_id)
+        return seat is not None and not self.is_over and not self.seats[seat].stand_in

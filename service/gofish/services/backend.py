@@ -1,0 +1,14 @@
+"""What every action needs."""
+
+from dataclasses import dataclass
+
+from gofish.settings import Settings
+from gofish.store.redis.client import Link
+from gofish.store.wakeups import Wakeups
+
+
+@dataclass(frozen=True, slots=True)
+class Backend:
+    settings: Settings
+    link: Link
+    wakeups: Wakeups

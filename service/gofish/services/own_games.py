@@ -1,0 +1,65 @@
+"""Keeping a player's lists of games: noted before they sit down, and tidied when they are read."""
+
+from collections.abc import Sequence
+
+from gofish.domain.table.state import Millis, Table
+from gofish.errors import Refusal
+from gofish.services.auth import Caller, dead_token
+from gofish.services.backend import Backend
+from gofish.services.reading import label_of
+from gofish.store import games, keys, lists
+from gofish.store.formats import unpack_state
+from gofish.store.redis.calls import checked
+
+MAX_UNFINISHED = 100
+
+
+def note(caller: Caller, table: Table, now: Millis) -> None:
+    """List the game for the caller, or refuse if they have too many."""
+    link, label = caller.backend.link, label_of(table)
+    noted = link.one(lists.note(caller.id, label, unless_unfinished=MAX_UNFINISHED))
+    if noted == lists.TOO_MANY:
+        if _tidy(caller, now) >= MAX_UNFINISHED:
+            raise Refusal(
+                "too_many_games",
+                f"You are in {MAX_UNFINISHED} unfinished games. Finish or leave one: GET /v1/games lists them.",
+            )
+        noted = link.one(lists.note(caller.id, label))
+    if noted is lists.NO_PLAYER:
+        raise dead_token()
+
+
+def tables_under(backend: Backend, labels: Sequence[bytes]) -> dict[bytes, Table | None]:
+    """Each label's table, or `None` if it is gone. One that cannot be read is left out, to harm no other."""
+    tables: dict[bytes, Table | None] = {}
+    replies = backend.link.run([games.state(keys.game_id_in(label)) for label in labels]) if labels else []
+    for label, reply in zip(labels, replies, strict=True):
+        try:
+            table = None if checked(reply) is None else unpack_state(reply)
+        except Refusal as refusal:
+            if refusal.code != "unreadable":
+                raise
+        else:
+            tables[label] = table if table and label_of(table) == label else None
+    return tables
+
+
+def _tidy(caller: Caller, now: Millis) -> int:
+    """Drop what has ended or expired, and count the games that truly are unfinished."""
+    backend, player_id = caller.backend, caller.id
+    may_have_expired = keys.label(max(now - backend.settings.game_ttl_millis, 0) * 1000, "")
+    unfinished, old = map(
+        checked, backend.link.run([lists.unfinished(player_id), lists.oldest(player_id, may_have_expired)])
+    )
+    count, removals = 0, []
+    for label, table in tables_under(backend, list({*unfinished, *old})).items():
+        if not table:
+            removals.append(lists.forget(player_id, label))
+        elif table.occupies(player_id):
+            count += 1
+        else:
+            is_seated = table.seat_of(player_id) is not None
+            removals.append(lists.forget(player_id, label, keep_listed=is_seated, can_be_joined=not table.is_over))
+    if removals:
+        backend.link.run(removals)
+    return count

@@ -1,0 +1,1 @@
+"""The connection to Redis. Nothing here knows of games."""

@@ -1,0 +1,107 @@
+"""Redis Cluster. redis-py finds out who owns each slot; a call is sent again only if Redis says it never ran."""
+
+import random
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import redis
+from redis.backoff import NoBackoff
+from redis.cluster import ClusterNode, RedisCluster
+from redis.connection import AbstractConnection
+from redis.crc import key_slot
+from redis.exceptions import AskError, MovedError, RedisClusterException, RedisError, TryAgainError
+from redis.retry import Retry
+
+from gofish.store.redis.address import Address, Host
+from gofish.store.redis.calls import Call
+from gofish.store.redis.client import Link
+from gofish.store.redis.node import Node, connection_options, new_connection
+
+_SECONDS_TO_FIND_A_SLOT = 1.0
+_SECONDS_BETWEEN_TRIES = 0.01
+_SECONDS_BETWEEN_SURVEYS = 0.25
+
+
+class ClusterLink(Link):
+    """No request waits for a survey: until one is in, it asks any node and follows the redirect."""
+
+    def __init__(self, address: Address, wait_replicas: int) -> None:
+        super().__init__(address, wait_replicas)
+        self._owners: dict[int, Host] = {}
+        self._hosts = list(address.hosts)
+        self._nodes: dict[Host, Node] = {}
+        self._surveying = threading.Lock()
+
+    def subscriber(self) -> AbstractConnection:
+        return new_connection(self.address, random.choice(self._hosts))
+
+    def close(self) -> None:
+        for node in list(self._nodes.values()):
+            node.close()
+
+    def _send(self, calls: Sequence[Call]) -> list[Any]:
+        give_up = time.monotonic() + _SECONDS_TO_FIND_A_SLOT
+        any_host = random.choice(self._hosts)
+        shares: dict[Host, list[int]] = defaultdict(list)
+        for index, call in enumerate(calls):
+            shares[self._owners.get(key_slot(call.key.encode()), any_host)].append(index)
+
+        replies: list[Any] = [redis.TimeoutError("another node used up the time")] * len(calls)
+        # In a random order, or one frozen node would always starve the same others.
+        for host, indexes in random.sample(list(shares.items()), len(shares)):
+            if time.monotonic() > give_up:
+                break
+            share = self._node(host).run([calls[index] for index in indexes])
+            for index, reply in zip(indexes, share, strict=True):
+                if isinstance(reply, RedisError):
+                    self._survey_soon()
+                    reply = self._follow(calls[index], reply, host, give_up)
+                replies[index] = reply
+        return replies
+
+    def _follow(self, call: Call, reply: Any, owner: Host, give_up: float) -> Any:
+        """Chase a slot that has moved, or wait for one whose keys are half moved."""
+        while isinstance(reply, AskError | TryAgainError) and time.monotonic() < give_up:
+            if isinstance(reply, TryAgainError):
+                time.sleep(_SECONDS_BETWEEN_TRIES)
+                (reply,) = self._node(owner).run([call])
+                continue
+            host = (reply.host or owner[0], reply.port)
+            moved = isinstance(reply, MovedError)
+            if moved:
+                owner = self._owners[reply.slot_id] = host
+            (reply,) = self._node(host).run([call], asking=not moved)
+        return reply
+
+    def _node(self, host: Host) -> Node:
+        if host not in self._nodes:
+            self._nodes[host] = Node(self.address, host, self.wait_replicas)
+        return self._nodes[host]
+
+    def _survey_soon(self) -> None:
+        if self._surveying.acquire(blocking=False):
+            threading.Thread(target=self._survey, daemon=True).start()
+
+    def _survey(self) -> None:
+        try:
+            client = RedisCluster(
+                startup_nodes=[ClusterNode(*host) for host in random.sample(self._hosts, len(self._hosts))],
+                require_full_coverage=False,
+                retry=Retry(NoBackoff(), 0),
+                ssl=self.address.tls,
+                **connection_options(self.address),
+            )
+            with client:
+                primaries = {slot: nodes[0] for slot, nodes in client.nodes_manager.slots_cache.items()}
+                found = [(node.host, node.port) for node in client.get_nodes()]
+            hosts = {host: host for host in (*self.address.hosts, *found)}
+            self._owners = {slot: hosts[node.host, node.port] for slot, node in primaries.items()}
+            self._hosts = list(hosts)
+        except (RedisError, RedisClusterException):
+            pass  # The next failed call starts another.
+        finally:
+            time.sleep(_SECONDS_BETWEEN_SURVEYS)
+            self._surveying.release()

@@ -1,0 +1,73 @@
+"""A user's function as a guest: it gets the Game that the API would send, and answers as it would post."""
+
+import json
+import reprlib
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from gofish.api.parsing import read_body
+from gofish.api.schemas.base import Strict
+from gofish.api.schemas.bodies import AskBody, GiveBody, LayBody
+from gofish.domain.presenters.game import show_game
+from gofish.domain.presenters.language import ENGLISH
+from gofish.domain.table.commands import Ask, Command, Give, Lay
+from gofish.domain.table.events import Entry
+from gofish.domain.table.state import Table
+from gofish.tools.arena.game import Foul
+
+_ACTIONS: dict[str, tuple[Strict, Callable[..., Command]]] = {
+    "ask": (AskBody(), Ask),
+    "give": (GiveBody(), Give),
+    "lay": (LayBody(), Lay),
+}
+_EXAMPLE = """Return ask, give or lay with a JSON body, as in ("ask", {"rank": "8", "target": 1})."""
+
+
+class CannotLoad(Exception):
+    """Says in one line why a name gives no function."""
+
+
+class OwnBot:
+    def __init__(self, name: str, choose: Callable[[dict[str, Any]], Any]) -> None:
+        self.name = name
+        self._choose = choose
+
+    def command(self, table: Table, player_id: str, news: Sequence[Entry]) -> Command:
+        game = msgspec.json.decode(msgspec.json.encode(show_game(table, player_id, news, ENGLISH)))
+        try:
+            answer = self._choose(game)
+        except (Exception, SystemExit) as error:
+            raise Foul(f"raised {_in_a_line(error)}") from error
+        try:
+            action, body = answer
+            (schema, command), posted = _ACTIONS[action], json.dumps(body).encode()
+        except (KeyError, TypeError, ValueError):
+            raise Foul(f"returned {reprlib.repr(answer)}. {_EXAMPLE}") from None
+        return command(**schema.read(read_body(posted)))
+
+
+def load_bot(name: str) -> OwnBot:
+    """Import `module:function`, looking in the current directory first. `folder/file.py` also names a module."""
+    place, _, function_name = name.rpartition(":")
+    is_path = place.endswith(".py") or len(Path(place).parts) > 1
+    folder, module_name = (Path(place).parent, Path(place).stem) if is_path else (Path(), place)
+    if not module_name or not function_name:
+        raise CannotLoad(f"Cannot read {name!r}. Name your bot as module:function, such as bot:choose.")
+    sys.path.insert(0, str(folder.resolve()))
+    try:
+        module = import_module(module_name)
+    except (Exception, SystemExit) as error:
+        raise CannotLoad(f"Cannot import {module_name} from {folder.resolve()}: {_in_a_line(error)}") from None
+    function = getattr(module, function_name, None)
+    if not callable(function):
+        raise CannotLoad(f"{getattr(module, '__file__', None) or place} has no function {function_name}.")
+    return OwnBot(name, function)
+
+
+def _in_a_line(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")

@@ -1,0 +1,24 @@
+"""Questions about a Game, as the API sends it."""
+
+from gofish.tools.terminal.server import Json
+
+
+def is_over(game: Json) -> bool:
+    return game["status"] in ("finished", "cancelled")
+
+
+def is_my_move(game: Json) -> bool:
+    return bool(game["turn"] and game["you"] and game["turn"]["seat"] == game["you"]["seat"])
+
+
+def has_stand_in(game: Json) -> bool:
+    return bool(game["you"] and game["seats"][game["you"]["seat"]]["stand_in"])
+
+
+def other_seats(game: Json) -> list[Json]:
+    return [seat for seat in game["seats"] if seat["seat"] != game["you"]["seat"]]
+
+
+def cards_to_give(game: Json) -> list[str]:
+    """While you are to give, your cards of the rank that was asked for."""
+    return [card for card in game["you"]["hand"] if card[:-1] == game["turn"]["rank"]]

@@ -1,0 +1,165 @@
+"""A player's time at a table: show the game, take an order, and repeat."""
+
+from collections.abc import Callable
+
+from gofish.tools.terminal.game import cards_to_give, has_stand_in, is_my_move, is_over, other_seats
+from gofish.tools.terminal.inbox import Inbox
+from gofish.tools.terminal.keyboard import Keyboard
+from gofish.tools.terminal.orders import HELP, Order, Unclear, read_order
+from gofish.tools.terminal.screen import Screen
+from gofish.tools.terminal.server import Json, Refused, Server
+
+_MOVES = ("ask", "give", "lay")
+_FATAL = ("unauthenticated", "game_not_found")
+_OVERTAKEN = ("stale_version", "game_over", "game_already_started", "not_seated")
+# The service's own advice for these is about routes and fields.
+_ADVICE = {
+    "hints_off": "This game has no hints.",
+    "not_your_turn": "It is not your move.",
+    "game_not_started": "The cards are not dealt yet.",
+    "too_few_players": "A game needs two. Wait for a friend, or type bot.",
+}
+
+
+class Sitting:
+    def __init__(
+        self, server: Server, screen: Screen, keyboard: Keyboard, game: Json, invitation: Callable[[str], str]
+    ) -> None:
+        self._server = server
+        self._screen = screen
+        self._is_live = keyboard.is_live
+        self._inbox = Inbox(server, keyboard)
+        self._invitation = invitation
+        self._wants_to_stop = False
+        self.game = game
+
+    @property
+    def can_resume(self) -> bool:
+        return bool(self.game["you"]) and not is_over(self.game) and not has_stand_in(self.game)
+
+    def play(self) -> None:
+        self._introduce(self.game)
+        while True:
+            while self.game["you"] and not is_over(self.game) and not self._wants_to_stop:
+                self._step()
+            if self._wants_to_stop or not self._wants_rematch():
+                return
+            self._introduce(self._server.post(f"{self._path}/rematch", {}, after=0))
+
+    @property
+    def _path(self) -> str:
+        return f"/games/{self.game['id']}"
+
+    def _introduce(self, game: Json) -> None:
+        rules = " ".join(f"{name}={str(value).lower()}" for name, value in game["rules"].items() if value is not None)
+        me = game["seats"][game["you"]["seat"]]["name"]
+        self._screen.say(f"Game {game['id']}, as {me}. Type ? for a hint, help for more, or quit.", "bold")
+        self._screen.say(f"Rules: {rules}", "dim")
+        if game["status"] == "waiting":
+            self._screen.command("Others can join with", self._invitation(game["id"]))
+        self._screen.say()
+        self._show(game, is_new=True)
+
+    def _step(self) -> None:
+        if self._has_nothing_to_decide():
+            self._send(Order("give", {"give": "all"}))
+        elif not self._is_live and not is_my_move(self.game):
+            self._show(self._inbox.change(self.game))  # A pipe's lines are kept for its moves.
+        else:
+            self._screen.prompt()
+            arrival = self._inbox.line_or_change(self.game) if self._is_live else self._inbox.line()
+            if arrival is None:
+                self._wants_to_stop = True
+            elif isinstance(arrival, str):
+                self._screen.answered(arrival)
+                self._obey(arrival)
+            else:
+                self._show(arrival)
+
+    def _has_nothing_to_decide(self) -> bool:
+        """Only among bots: a person could tell from so quick an answer that the card was the only one."""
+        game = self.game
+        is_giving = bool(game["you"]["can"]["give"])
+        return is_giving and len(cards_to_give(game)) == 1 and all(seat["bot"] for seat in other_seats(game))
+
+    def _obey(self, line: str) -> None:
+        try:
+            order = read_order(line, self.game)
+            match order.action:
+                case "quit":
+                    self._wants_to_stop = True
+                case "help":
+                    self._screen.pairs(HELP)
+                case "look":
+                    self._screen.table(self.game)
+                    self._say_what_is_next()
+                case "hint":
+                    self._hint()
+                case _:
+                    self._send(order)
+        except Unclear as error:
+            self._screen.warn(str(error))
+        except Refused as refusal:
+            if refusal.code in _FATAL:
+                raise
+            if "/rank" in refusal.fields:
+                self._screen.warn("That is not a rank. Type one such as 8, q or queens, or type help.")
+            else:
+                self._screen.warn(_ADVICE.get(refusal.code, str(refusal)))
+
+    def _send(self, order: Order) -> None:
+        version = self.game["version"]
+        # A move was meant for the table that was shown, and the clock may have made another since.
+        guard = {"if_version": version} if order.action in _MOVES else {}
+        try:
+            game = self._server.post(f"{self._path}/{order.action}", order.body | guard, after=version)
+        except Refused as refusal:
+            if refusal.code not in _OVERTAKEN:
+                raise
+            game = self._server.get(self._path, after=version)
+            if game["version"] == version:
+                raise
+            self._screen.warn("The game had moved on, so that was not done.")
+        else:
+            self._wants_to_stop = order.action == "leave"
+        self._show(game)
+
+    def _hint(self) -> None:
+        hint = self._server.get(f"{self._path}/hint")
+        body = hint["body"]
+        target = f"{self.game['seats'][body['target']]['name']} for" if "target" in body else None
+        words = (hint["action"], target, body.get("rank"), body.get("count"), body.get("give"))
+        self._screen.say(f"Hint: {' '.join(str(word) for word in words if word)}. {hint['why']}", "magenta")
+
+    def _show(self, game: Json, is_new: bool = False) -> None:
+        is_newly_dealt = game["turn"] and (is_new or self.game["status"] == "waiting")
+        self.game = game
+        self._screen.events(game["events"])
+        if not game["you"] or self._wants_to_stop or self._has_nothing_to_decide():
+            return
+        if is_newly_dealt or game["result"] or game["you"]["can"]["ask"]:
+            self._screen.table(game)
+        self._say_what_is_next()
+
+    def _say_what_is_next(self) -> None:
+        game = self.game
+        if game["status"] == "waiting":
+            can_start = self._is_live and game["host"] == game["you"]["seat"]
+            advice = " Type start to begin now, or bot to seat one." if can_start else ""
+            self._screen.say(f"Waiting for {game['max_seats'] - len(game['seats'])} more.{advice}", "dim")
+        elif is_my_move(game):
+            self._screen.choices(game)
+        elif game["turn"] and has_stand_in(game):
+            self._screen.warn("A stand-in plays your seat." + (" Type back to take it again." if self._is_live else ""))
+        elif game["turn"]:
+            self._screen.say(f"Waiting for {game['seats'][game['turn']['seat']]['name']}.", "dim")
+
+    def _wants_rematch(self) -> bool:
+        if not (self._is_live and self.game["result"] and self.game["you"]):
+            return False
+        self._screen.prompt("Play again? [y/N] ")
+        line = self._inbox.line()
+        if line is None:
+            return False
+        self._screen.answered(line)
+        return line.casefold() in ("y", "yes")

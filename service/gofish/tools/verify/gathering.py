@@ -1,0 +1,49 @@
+"""Who sat down and who got up before the deal."""
+
+from msgspec import UNSET
+
+from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS
+from gofish.domain.table.events import Joined, Left
+from gofish.domain.table.state import Sitter
+from gofish.tools.verify.log import Log
+
+
+def gather(log: Log) -> list[Sitter]:
+    """Read up to `started`, and return those who are dealt in."""
+    sitters: list[Sitter] = []
+    while log.next.type != "started":
+        match log.next.type:
+            case "joined":
+                _join(log, sitters)
+            case "left":
+                _leave(log, sitters)
+            case _:
+                raise log.impossible("before the deal, players only join and leave.")
+    if len(sitters) < MIN_SEATS:
+        raise log.impossible(f"a game needs {MIN_SEATS} players.")
+    return sitters
+
+
+def _join(log: Log, sitters: list[Sitter]) -> None:
+    name, bot = log.next.name, log.next.bot
+    if not name or bot is UNSET:
+        raise log.impossible("it needs a name, and a bot's level or null.")
+    if len(sitters) == MAX_SEATS:
+        raise log.impossible("the table is full.")
+    if bot and not sitters:
+        raise log.impossible("a person opens a table, not a bot.")
+    log.expect(Joined(len(sitters), name, bot))
+    sitters.append(Sitter(name, bot=bot))
+
+
+def _leave(log: Log, sitters: list[Sitter]) -> None:
+    seat, is_removed = log.next.seat, log.next.reason == "removed"
+    people = [place for place, sitter in enumerate(sitters) if not sitter.bot]
+    if seat is UNSET or seat not in range(len(sitters)):
+        raise log.impossible("nobody has that seat.")
+    if people == [seat]:
+        raise log.impossible("with no person left, the game would have been cancelled.")
+    if is_removed and seat == people[0]:
+        raise log.impossible("nobody can remove the host.")
+    log.expect(Left(seat, sitters[seat].name, "removed" if is_removed or sitters[seat].bot else "left"))
+    del sitters[seat]

@@ -1,0 +1,52 @@
+"""A record's events, read in order."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from msgspec.structs import replace
+
+from gofish.domain.engine.events import Event, SeenEvent
+from gofish.domain.presenters.events import type_of
+from gofish.domain.presenters.record import RecordEvent, record_event
+from gofish.domain.table.events import Entry, TableEvent
+from gofish.tools.verify.errors import Flaw, check_equal, quoted
+
+_TYPES = {type_of(kind) for kind in get_args(SeenEvent | TableEvent)}
+
+
+class Log:
+    def __init__(self, events: Sequence[RecordEvent]) -> None:
+        self._events = events
+        self._place = 0
+
+    @property
+    def next(self) -> RecordEvent:
+        if self._place == len(self._events):
+            raise Flaw(".events", "ends before the game does.")
+        return self._events[self._place]
+
+    def expect(self, *events: Event | TableEvent) -> None:
+        """Step over these events, which must be the next ones."""
+        for event in events:
+            found = self.next
+            expected = replace(record_event(Entry(self._place + 1, 0, event)), at=found.at)
+            check_equal(self._path, found, expected, "the replay")
+            if self._place and found.at < self._events[self._place - 1].at:
+                raise Flaw(f"{self._path}.at", "is earlier than the event before it.")
+            self._place += 1
+
+    def expect_end(self) -> None:
+        if self._place < len(self._events):
+            raise Flaw(self._path, "comes after the game's end.")
+
+    def impossible(self, reason: str) -> Flaw:
+        """Why the next event cannot have happened."""
+        if self.next.type not in _TYPES:
+            return Flaw(
+                f"{self._path}.type", f"is {quoted(self.next.type)}, which is no event that this release knows."
+            )
+        return Flaw(self._path, f"({self.next.type}) cannot have happened: {reason}")
+
+    @property
+    def _path(self) -> str:
+        return f".events[{self._place}]"

@@ -1,0 +1,82 @@
+"""The commands in the README and the manual, run as they are written."""
+
+import re
+import subprocess
+
+import pytest
+
+from gofish.api.parsing import read_body
+from gofish.api.schemas.bodies import RulesBody
+from tests.support.processes import ROOT, Instance
+
+
+def blocks(page):
+    return re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def run(script, instance):
+    script = script.replace("localhost:8000", f"localhost:{instance.port}")
+    env = instance.env() | {"DATA": str(instance.settings["data_dir"])}
+    return subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], cwd=instance.dir, env=env, text=True)
+
+
+@pytest.fixture
+def instance():
+    with Instance() as instance:
+        yield instance
+
+
+def test_the_readmes_lines_play_a_game_to_its_end(instance):
+    lines = blocks("README.md")[1].splitlines()
+    still_playing = "curl -s localhost:8000/v1/games/$GAME --oauth2-bearer $TOKEN | jq -e .turn >/dev/null"
+    told = run("\n".join([*lines, f"while {still_playing}; do", *lines[-2:], "done"]), instance).splitlines()
+    assert len(lines) == 4
+    assert told[0].startswith("You ask Marlin for ")
+    assert told[-1].startswith("The stock is empty.")
+
+
+def test_the_example_script_plays_a_whole_game(instance):
+    told = run(f"{ROOT}/examples/play.sh {instance.url}", instance)
+    assert re.search(r"The stock is empty\..*\nAda: \d+ books\nMarlin: \d+ books\n$", told)
+
+
+def test_the_api_page_prints_what_it_says(instance):
+    script = "".join(blocks("docs/api.md"))
+    assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
+
+
+def test_a_backup_restores_the_games_as_they_were(instance):
+    back_up, restore = blocks("docs/operations.md")
+    ada = instance.api.sign_up()
+    game = ada.read(ada.create(bots=["easy"]), after=0)
+    run(back_up, instance)
+    later = ada.post(game, "leave").ok
+    instance.stop()
+    run(restore, instance)
+    instance.start()
+    assert ada.read(game, after=later["version"], wait=60) == game
+
+    again = ada.post(game, "leave").ok
+    instance.stop()
+    instance.start()
+    assert ada.read(game)["version"] == again["version"]
+
+
+def test_the_manual_shows_the_example_that_the_browser_tests_run():
+    assert (ROOT / "examples/watch.html").read_text() in (ROOT / "docs/clients.md").read_text()
+
+
+def test_the_variants_are_real_rules():
+    variants = re.findall(r"\| `(\{.*\})` \|", (ROOT / "docs/rules.md").read_text())
+    assert len({RulesBody().load(read_body(variant.encode())) for variant in variants}) == 4
+
+
+def test_every_link_leads_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall("^#+ (.*)", target.read_text(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+                assert anchor in slugs, f"{page.name}: {path}#{anchor}"

@@ -1,0 +1,63 @@
+"""Whatever a release has stored opens, whole, in this one."""
+
+import json
+from base64 import b64decode
+from dataclasses import replace
+
+import pytest
+
+from gofish.store.formats import FORMAT
+from tests.support.games import play_out
+from tests.support.processes import ROOT
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def sample(request, store):
+    sample = json.loads((ROOT / f"tests/samples/format-{request.param}.json").read_text())
+    for command, key, *values in sample["redis"]:
+        store.execute_command(command, key, *map(b64decode, values))
+    return sample
+
+
+@pytest.fixture
+def ada(api, sample):
+    return replace(api, token=sample["tokens"]["ada"], id=sample["player"]["id"])
+
+
+def holds(now, then):
+    """Answers may gain keys, and sentences may change."""
+    if isinstance(then, dict):
+        return all(key == "text" or holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_players_games_and_records_read_as_they_did(api, ada, sample):
+    games = sample["games"]
+    assert holds(ada.call("GET", "/v1/players/me").ok, sample["player"])
+    assert all(holds(ada.read(game, after=0), game) for game in games.values())
+    assert holds(ada.get(games["finished"], "record").ok, sample["record"])
+    assert "data:" in api.get(games["finished"], "stream", ticket=sample["ticket"]).text
+    assert replace(api, token=sample["unused_token"]).call("GET", "/v1/players/me").ok["name"] == "Çağla"
+
+
+def test_lists_are_as_they_were(ada, sample):
+    names = {game["id"]: name for name, game in sample["games"].items()}
+    listed = [[names[game["id"]] for game in ada.games(scope=scope)["games"]] for scope in ("mine", "open", "live")]
+    assert listed == [["waiting", "running", "awaited", "finished"], ["waiting"], ["running"]]
+
+
+def test_old_keys_still_stop_repeats(api, sample):
+    for call in sample["keyed_calls"]:
+        reply = replace(api, token=call["token"]).call("POST", call["path"], call["body"], call["key"])
+        assert reply.headers["Idempotent-Replayed"] == "true", call
+
+
+def test_unfinished_games_play_on_to_their_end(api, ada, sample):
+    games = sample["games"]
+    bo = replace(api, token=sample["tokens"]["bo"], id=games["awaited"]["seats"][1]["player_id"])
+    assert ada.post(games["finished"], "rematch").ok["id"] == games["rematch"]["id"]
+    assert bo.post(games["waiting"], "join").code == "not_invited"
+    for name in ("awaited", "running", "rematch"):
+        assert play_out(ada.read(games[name]), ada, bo)["status"] == "finished"

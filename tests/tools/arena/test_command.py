@@ -1,0 +1,99 @@
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from gofish.cli import main
+
+EXAMPLE = Path(__file__).parents[3] / "examples" / "bot.py"
+BOTS = """
+import random
+
+def talkative(game):
+    print("thinking")
+    can = game["you"]["can"]
+    return ("give", {"give": "all"}) if can["give"] else ("ask", {"rank": can["ask"]["ranks"][0]})
+
+def fragile(game):
+    return talkative(game) if random.random() > 0.005 else 1 / 0
+
+def quitter(game):
+    raise SystemExit
+"""
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    (tmp_path / "my_bots.py").write_text(BOTS)
+    (tmp_path / "unfinished.py").write_text("def choose(:")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield
+    for module in ("my_bots", "bot"):
+        sys.modules.pop(module, None)
+
+
+def arena(words, *more):
+    return CliRunner().invoke(main, ["arena", *words.split(), *more], catch_exceptions=False)
+
+
+def test_the_table_has_a_row_for_each_seat():
+    result = arena("Hard medium easy --games 5")
+    assert re.findall(r"^(\w+) +[\d.]+% +[\d.]+% to", result.stdout, re.MULTILINE) == ["hard", "medium", "easy"]
+    assert "6 games, seeds 0 to 1" in result.stdout
+
+
+def test_json_holds_the_rules_and_none_of_what_a_bot_prints():
+    result = arena("my_bots:talkative easy --games 4 --seed 8 --rule giving=all --rule lucky-draw=true --json")
+    report = json.loads(result.stdout)
+    assert (report["games"], report["seed"]) == (4, 8)
+    assert report["rules"].items() >= {"giving": "all", "lucky_draw": True, "hand_size": 7}.items()
+    assert [each["bot"] for each in report["standings"]] == ["my_bots:talkative", "easy"]
+    assert "thinking" in result.stderr
+
+
+def test_the_example_client_plays_from_its_file():
+    assert arena("medium --games 2", f"{EXAMPLE}:choose").exit_code == 0
+
+
+def test_a_crash_is_reported_with_a_seed_that_repeats_it():
+    first = arena("my_bots:fragile easy --games 200")
+    report = first.stderr.splitlines()[-1]
+    assert first.exit_code == 1
+    assert "raised ZeroDivisionError" in report
+    assert "in fragile" in first.stderr
+    again = arena("my_bots:fragile easy " + re.search(r"--seed \d+ --games 2", report)[0])
+    assert again.stderr.splitlines()[-1] == report
+
+
+def test_a_bot_that_exits_has_crashed():
+    assert "raised SystemExit. Repeat it" in arena("my_bots:quitter easy").stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("", "Name 2 to 6 bots"),
+        ("easy " * 7, "Name 2 to 6 bots"),
+        ("easy expert", "easy, medium, hard or your own"),
+        ("easy my_bots:", "module:function"),
+        ("easy nowhere:choose", "No module named 'nowhere'"),
+        ("easy unfinished:choose", "SyntaxError"),
+        ("easy my_bots:choose", "has no function choose"),
+        ("easy easy --games 0", "--games"),
+        ("easy easy --seed abc", "--seed"),
+        ("easy easy --gmes 3", "--games"),
+        ("easy easy --rule giving", "NAME=VALUE"),
+        ("easy easy --rule givng=all", "Did you mean giving?"),
+        ("easy easy --rule book_size=5", "from 2 to 4"),
+        ("easy easy --rule end=stock --rule end=stock", "twice"),
+        ("easy " * 6 + "--rule hand_size=9", "at most 8"),
+    ],
+)
+def test_bad_input_gets_one_line(words, advice):
+    result = arena(words)
+    assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
+    assert advice in result.stderr

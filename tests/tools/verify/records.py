@@ -1,0 +1,114 @@
+"""Records to verify, from tables at which everything may happen, and the verdict on one."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import msgspec
+
+from gofish.domain.engine import moves
+from gofish.domain.engine.rules import Rules
+from gofish.domain.engine.view import view_of
+from gofish.domain.presenters.record import show_record
+from gofish.domain.table import clock, commands
+from gofish.domain.table.draft import Draft
+from gofish.domain.table.opening import empty_table
+from gofish.domain.table.state import Person, Practice, Setup
+from gofish.errors import Refusal
+from gofish.tools.verify.checks import check_record
+from gofish.tools.verify.errors import Flaw
+from gofish.tools.verify.reading import read_record
+
+SAMPLE = Path(__file__).with_name("format-1.json")
+PEOPLE = [Person(f"{number:012}", name) for number, name in enumerate(["Ada", "Bo", "Cy", "Gül"])]
+POLICIES = ("all", "one", "decide")
+
+
+def sample():
+    return json.loads(SAMPLE.read_bytes())
+
+
+def flaw_in(document):
+    """What the verifier says is wrong, or None."""
+    try:
+        check_record(read_record(json.dumps(document).encode())[0])
+    except Flaw as flaw:
+        return str(flaw)
+    return None
+
+
+def renumbered(record, events):
+    return record | {"events": [event | {"seq": seq} for seq, event in enumerate(events, 1)]}
+
+
+def opened(setup, seed="0" * 64, bots=(), policy="all"):
+    now = 1_800_000_000_000
+    draft = Draft(empty_table("7k3m9x2q4vbn", setup, now, secret=b"", seed=seed), now)
+    commands.Open(setup, bots, policy).perform(draft, PEOPLE[0])
+    return draft
+
+
+def time_out(draft):
+    draft.now = draft.table.deadline
+    clock.run_out(draft)
+
+
+def record_of(draft):
+    reader = next(sitter.player_id for sitter in draft.table.seats if sitter.player_id)
+    return json.loads(msgspec.json.encode(show_record(draft.table, reader, draft.entries)))
+
+
+def eventful_record(seed, **rules):
+    """People come, go, fall asleep and are removed, under rules that the seed chooses unless they are given."""
+    dice = Random(seed)
+    draft = opened(_any_setup(dice, rules), dice.randbytes(32).hex(), policy=dice.choice(POLICIES))
+    while not draft.table.game:
+        _try(draft, *_any_lobby_command(draft.table, dice))
+    sleepiness = dice.choice([0, 0.1, 0.6])
+    while not draft.table.is_over:
+        draft.now += dice.randrange(2000)
+        if dice.random() < 0.1:
+            _try(draft, dice.choice([commands.Leave(), commands.Join(), commands.Join()]), dice.choice(PEOPLE))
+        elif dice.random() < sleepiness:
+            time_out(draft)
+        else:
+            _move(draft, dice)
+    return record_of(draft)
+
+
+def _any_setup(dice, rules):
+    chosen = {
+        "hand_size": dice.choice([None, 3, 8]),
+        "giving": dice.choice(["choice", "choice", "all"]),
+        "book_size": dice.choice([2, 3, 4, 4]),
+        "end": dice.choice(["stock", "stock_or_hand", "all_books"]),
+    } | {flag: dice.random() < 0.5 for flag in ("hit_again", "early_books", "steal_on_miss", "lucky_draw")}
+    practice = dice.choice([None, None, Practice("şans"), Practice(deck=("8C", "2C", "8D"))])
+    return Setup(dice.randint(2, 6), Rules(**chosen | rules), turn_seconds=60, practice=practice)
+
+
+def _any_lobby_command(table, dice):
+    host = next(person for person in PEOPLE if person.id == table.seats[table.host].player_id)
+    choices = [
+        *((commands.Join(dice.choice(POLICIES)), person) for person in PEOPLE),
+        (commands.AddBot(dice.choice(["easy", "medium", "hard"])), host),
+        (commands.Remove(dice.randrange(6)), host),
+        (commands.Start(), host),
+    ]
+    if sum(not sitter.bot for sitter in table.seats) > 1:
+        choices.append((commands.Leave(), dice.choice(PEOPLE)))
+    return dice.choice(choices)
+
+
+def _try(draft, command, person):
+    with suppress(Refusal):
+        command.perform(draft, person)
+
+
+def _move(draft, dice):
+    game = draft.table.game
+    sitter = draft.table.seats[game.to_move]
+    move = dice.choice(view_of(game, game.to_move).can.moves())
+    command = {moves.Ask: commands.Ask, moves.Give: commands.Give, moves.Lay: commands.Lay}[type(move)]
+    command(**msgspec.structs.asdict(move)).perform(draft, Person(sitter.player_id, sitter.name))
