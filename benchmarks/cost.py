@@ -16,10 +16,10 @@ from benchmarks.rig import Floor, Rig, cpu_seconds, percentile, report, service,
 from benchmarks.tables import Tables
 from benchmarks.wire import request, send_all
 from gofish.domain.ids import random_id
-from gofish.services.reading import label_of
+from gofish.services.reading import sort_key_of
 from gofish.store import formats, games, keys
 from gofish.store.redis.address import parse_address
-from gofish.store.redis.client import SingleLink
+from gofish.store.redis.client import SingleClient
 
 WARM_UP = 5
 ROUNDS = 60
@@ -148,7 +148,7 @@ def _copy_game(rig, game_id, count, lobby=None):
     """Store copies under new ids, through the real commit script but without HTTP."""
     state, log, _ = keys.of_game(game_id)
     table, events = formats.unpack_state(rig.redis.client.get(state)), rig.redis.client.lrange(log, 0, -1)
-    link = SingleLink(parse_address(rig.redis.url), wait_replicas=0)
+    link = SingleClient(parse_address(rig.redis.url), wait_replicas=0)
     copies = [replace(table, id=random_id(), created_at=table.created_at + number) for number in range(count)]
     for start in range(0, count, 500):
         calls = [
@@ -159,7 +159,7 @@ def _copy_game(rig, game_id, count, lobby=None):
                 events=events,
                 receipt=(os.urandom(12), os.urandom(12)),
                 expires_at=copy.expires_at,
-                label=label_of(copy),
+                sort_key=sort_key_of(copy),
                 deadline=copy.deadline,
                 lobby=lobby,
             )

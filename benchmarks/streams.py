@@ -44,7 +44,7 @@ class Listener:
 
 def play(port, tables, listeners):
     """The milliseconds from when each move was due to be sent until each of its listeners had it."""
-    dice, due_at, delays = Random(0), {}, []
+    rng, due_at, delays = Random(0), {}, []
     movers, total = deque(Connection(port) for _ in range(32)), MOVES_A_SECOND * SECONDS
     with selectors.DefaultSelector() as selector:
         for each in (*listeners, *movers):
@@ -55,7 +55,7 @@ def play(port, tables, listeners):
             assert time.perf_counter() < began + 2 * SECONDS, "some messages never came"
             if sent < total and movers and time.perf_counter() >= due:
                 table = tables[sent % len(tables)]
-                action, body = any_move(table.game, dice)
+                action, body = any_move(table.game, rng)
                 movers.popleft().socket.sendall(request("POST", f"{table.path}/{action}", table.mover, body))
                 due_at[table.path], sent = due, sent + 1
             for ready, _ in selector.select(0.001):

@@ -32,7 +32,7 @@ class Tables:
         self._rig = rig
         connection = rig.connect()
         self._options = {"max_seats": seats, "give_policy": policy} | options
-        self._dice = Random(0)
+        self._rng = Random(0)
         self.tables = []
         for number in range(count):
             if number % GAMES_A_PARTY == 0:
@@ -44,7 +44,7 @@ class Tables:
 
     def moves(self):
         """Only after `views` have been noted, since it is the mover's view that lists the moves."""
-        chosen = [(table, *any_move(table.game, self._dice)) for table in self.tables]
+        chosen = [(table, *any_move(table.game, self._rng)) for table in self.tables]
         return [request("POST", f"{table.path}/{action}", table.mover, body) for table, action, body in chosen]
 
     def note(self, answers):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from gofish.errors import StartupError
 from gofish.settings import Settings, misspelt_variables, read_settings
-from gofish.startup import CannotStart
 from tests.support.processes import ROOT
 
 
@@ -29,7 +29,7 @@ def test_origins_are_read_as_browsers_send_them():
 )
 def test_a_bad_setting_is_named(setting):
     name, value = f"GOFISH_{setting}".split("=")
-    with pytest.raises(CannotStart, match=f"^{name} [^\n]*$"):
+    with pytest.raises(StartupError, match=f"^{name} [^\n]*$"):
         read_settings({name: value})
 
 

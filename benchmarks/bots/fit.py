@@ -38,39 +38,39 @@ FIELD = {
 }
 
 
-def some_rules(name: str, dice: Random) -> QuickRules:
+def some_rules(name: str, rng: Random) -> QuickRules:
     """Mostly the default rules, but every option often enough to be learnt."""
-    seats = dice.choice(SEATS[name])
-    often = dice.choice((0.0, 0.0, 0.1, 0.3))
-    early_books = name == "pairs" and dice.random() < 0.7
-    book_size = 2 if name == "pairs" and not early_books else 3 if dice.random() < often / 2 else 4
-    ending = dice.choice(("stock_or_hand", "all_books")) if dice.random() < often * 1.5 else "stock"
+    seats = rng.choice(SEATS[name])
+    often = rng.choice((0.0, 0.0, 0.1, 0.3))
+    early_books = name == "pairs" and rng.random() < 0.7
+    book_size = 2 if name == "pairs" and not early_books else 3 if rng.random() < often / 2 else 4
+    ending = rng.choice(("stock_or_hand", "all_books")) if rng.random() < often * 1.5 else "stock"
     return QuickRules(
         seats=seats,
-        hand_size=dice.randint(3, min(10, 50 // seats)) if dice.random() < often else 7 if seats <= 4 else 5,
+        hand_size=rng.randint(3, min(10, 50 // seats)) if rng.random() < often else 7 if seats <= 4 else 5,
         book_size=book_size,
-        must_give_all=dice.random() < 0.22,
-        hit_again=dice.random() >= often,
+        must_give_all=rng.random() < 0.22,
+        hit_again=rng.random() >= often,
         early_books=early_books,
-        steal_on_miss=dice.random() < often,
-        lucky_draw=dice.random() < often,
+        steal_on_miss=rng.random() < often,
+        lucky_draw=rng.random() < often,
         ends_with_a_hand=ending == "stock_or_hand",
         plays_out=ending == "all_books",
     )
 
 
-def some_players(seats: int, dice: Random) -> tuple[np.ndarray, np.ndarray]:
+def some_players(seats: int, rng: Random) -> tuple[np.ndarray, np.ndarray]:
     """The learner in any seat, against rivals who are usually all alike."""
-    players = dice.choices(list(FIELD), list(FIELD.values()), k=seats)
-    if dice.random() < 0.7:
+    players = rng.choices(list(FIELD), list(FIELD.values()), k=seats)
+    if rng.random() < 0.7:
         players = players[:1] * seats
-    players[dice.randrange(seats)] = (LEARNER, True)
+    players[rng.randrange(seats)] = (LEARNER, True)
     styles, gives_one = zip(*players, strict=True)
     return np.array(styles), np.array(gives_one)
 
 
 def fit(name: str, rounds: int, start: Path | None, folder: Path) -> None:
-    dice, random = Random(name), np.random.default_rng(0)
+    rng, random = Random(name), np.random.default_rng(0)
     rollouts.seed(0)
     policy, critic = Policy(UNITS[name], random), Critic(random)
     if start:
@@ -81,8 +81,8 @@ def fit(name: str, rounds: int, start: Path | None, folder: Path) -> None:
     for number in range(1, rounds + 1):
         logged = 0
         while logged < DECISIONS_A_ROUND:
-            rules = some_rules(name, dice)
-            players, rival = some_players(rules.seats, dice), dice.choice(earlier[len(earlier) // 2 :])
+            rules = some_rules(name, rng)
+            players, rival = some_players(rules.seats, rng), rng.choice(earlier[len(earlier) // 2 :])
             _, logged = rollouts.play(rules, *players, policy.weights, rival, True, log, logged)
             games += 1
         left = 1.02 - number / rounds

@@ -47,14 +47,14 @@ def options(games: int) -> None:
 def speed(games: int) -> None:
     """Processor time for an ask, in games between hard bots. A give or a lay takes next to none."""
     for seats in (2, 4, 6):
-        spent, asks, dice = 0.0, 0, Random(0)
+        spent, asks, rng = 0.0, 0, Random(0)
         for seed in seeds_for(games, 1, FIRST_SEED):
             (game, events), clues = deal(Rules(), seats, str(seed)), no_clues(seats)
             while not game.result:
                 clues = learn(clues, [as_seen_by(None, event) for event in events])
                 view = view_of(game, game.to_move)
                 started = process_time()
-                move = hard.choose(view, clues, dice)
+                move = hard.choose(view, clues, rng)
                 spent += process_time() - started
                 asks += view.can.ask is not None
                 game, events = play(game, game.to_move, move, ["decide"] * seats)

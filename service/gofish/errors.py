@@ -1,4 +1,4 @@
-"""The one way in which any layer says no."""
+"""The errors that any layer may raise."""
 
 from typing import Literal
 
@@ -35,7 +35,7 @@ Code = Literal[
 ]
 
 
-class Refusal(Exception):
+class ServiceError(Exception):
     """A request that was not carried out: a code for programs, and a sentence that says what to do next."""
 
     def __init__(self, code: Code, detail: str, *, retry_after: int | None = None) -> None:
@@ -49,3 +49,7 @@ def one_of(*choices: object) -> str:
     """List choices as a sentence would: `3, 8 or J`."""
     *others, last = map(str, choices)
     return f"{', '.join(others)} or {last}" if others else last
+
+
+class StartupError(Exception):
+    """Why the server would not start, in one line that says what to do."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from gofish.startup import CannotStart
+from gofish.errors import StartupError
 from gofish.store.redis.address import Address, parse_address
 
 _PREFIX = "GOFISH_"
@@ -55,9 +55,9 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
                 values[name] = read(text)
         except ValueError as error:
             source = variable if flag is None else f"--{name.replace('_', '-')} ({variable})"
-            raise CannotStart(f"{source} {error}.") from None
+            raise StartupError(f"{source} {error}.") from None
     if values.get("wait_replicas") and "redis_url" not in values:
-        raise CannotStart("GOFISH_WAIT_REPLICAS needs GOFISH_REDIS_URL: the private Redis has no replicas.")
+        raise StartupError("GOFISH_WAIT_REPLICAS needs GOFISH_REDIS_URL: the private Redis has no replicas.")
     return Settings(**values)
 
 

@@ -8,7 +8,7 @@ from marshmallow import ValidationError
 
 from gofish.api.parsing import read_body
 from gofish.api.schemas import base, bodies
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 SCHEMAS = [bodies.AskBody(), bodies.LayBody(), bodies.GiveBody(), bodies.JoinBody(), bodies.NameBody()]
 names = st.sampled_from(["rank", "target", "count", "give", "if_version", "name", "a:b"])
@@ -18,7 +18,7 @@ values = st.sampled_from([None, True, 0, 2, 8, 8.0, 10**30, "8", " Q", "one", "Ã
 def outcome(read, data):
     try:
         return read(data)
-    except (Refusal, ValidationError):
+    except (ServiceError, ValidationError):
         return "refused"
 
 

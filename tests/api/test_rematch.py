@@ -1,6 +1,6 @@
 import pytest
 
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services import rematch
 from gofish.store import keys
 from tests.support.games import play_out, seated, types
@@ -53,7 +53,7 @@ def test_a_failure_between_its_two_steps_is_mended_by_a_repeat(ada, old, monkeyp
 
     def failing_on_the_old_game(backend, reader, game_id, *rest):
         if game_id == old["id"]:
-            raise Refusal("unavailable", "Gone.")
+            raise ServiceError("unavailable", "Gone.")
         return real_commit(backend, reader, game_id, *rest)
 
     with monkeypatch.context() as patch:

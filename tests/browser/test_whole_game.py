@@ -14,7 +14,7 @@ def test_two_browsers_play_through_a_reload_and_a_restart_and_on_to_a_rematch(vi
         game = seated(ada, bo, bots=["easy"], practice={"seed": "family"}, rules={"hand_size": 10})
         players = {0: ada, 2: bo}
         browsers = {0: visit(ada, game, at=server), 2: visit(bo, game, at=server, viewport=PHONE)}
-        dice, moves = Random(1), 0
+        rng, moves = Random(1), 0
 
         while game["status"] == "playing":
             seat, moves = game["turn"]["seat"], moves + 1
@@ -26,7 +26,7 @@ def test_two_browsers_play_through_a_reload_and_a_restart_and_on_to_a_rematch(vi
                 for browser in browsers.values():
                     browser.expect_failed_requests("net::ERR_|503")
                 server.stop()
-            _, body = any_move(view, dice)
+            _, body = any_move(view, rng)
             mover.ask(body["rank"], game["seats"][body["target"]]["name"])
             if moves == 10:
                 for browser in browsers.values():

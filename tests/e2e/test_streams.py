@@ -26,14 +26,14 @@ def test_a_stream_gives_the_viewers_own_game_until_the_end_and_then_204(ada, bo)
 
 
 def test_a_client_that_keeps_dropping_gets_every_event_once(instances, ada, bo):
-    game, dice, messages = seated(ada, bo, practice={"seed": "drops"}), Random(1), []
+    game, rng, messages = seated(ada, bo, practice={"seed": "drops"}), Random(1), []
     while not messages or messages[-1]["status"] == "playing":
         resume = {"Last-Event-ID": str(messages[-1]["version"])} if messages else {}
-        with bo.at(dice.choice(instances)).stream(game, resume, after=0) as stream:
+        with bo.at(rng.choice(instances)).stream(game, resume, after=0) as stream:
             messages.append(next(stream))
-            for _ in range(dice.randrange(4)):
-                game = move_once(game, [ada, bo], dice) if game["status"] == "playing" else game
-            if dice.random() < 0.5 and game["version"] > messages[-1]["version"]:
+            for _ in range(rng.randrange(4)):
+                game = move_once(game, [ada, bo], rng) if game["status"] == "playing" else game
+            if rng.random() < 0.5 and game["version"] > messages[-1]["version"]:
                 messages.append(next(stream))
     assert seqs(*messages) == list(range(1, game["version"] + 1))
 

@@ -121,9 +121,9 @@ class Crowd:
             assert any(reply.status == 200 for reply in self._twice(players[1], _path(played, "join"), {}, "join"))
             self._play(played, Random(number), absent=None if table else 1)
 
-    def _play(self, played, dice, absent):
+    def _play(self, played, rng, absent):
         for key in map(str, count()):
-            game = self._insist(played.players[0], lambda there: there.get(played.game), dice.randrange(2)).ok
+            game = self._insist(played.players[0], lambda there: there.get(played.game), rng.randrange(2)).ok
             if game["status"] == "finished":
                 return
             seat = game["turn"]["seat"]
@@ -132,7 +132,7 @@ class Crowd:
                 continue
             mine = self._insist(played.players[seat], lambda there: there.get(played.game)).ok
             if mine["you"]["can"]["ask"]:
-                replies = self._twice(played.players[seat], _path(played, "ask"), any_move(mine, dice)[1], key)
+                replies = self._twice(played.players[seat], _path(played, "ask"), any_move(mine, rng)[1], key)
                 asks = [reply.ok["events"][0] for reply in replies if not (absent and reply.code in TOO_LATE)]
                 assert all(ask == asks[0] for ask in asks), "one key made two moves"
                 played.acknowledged += [_gist(ask) for ask in asks[:1]]

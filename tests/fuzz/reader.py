@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["gofish", "urllib"]):
     from gofish.api.parsing import read_body, read_query
     from gofish.api.routes import RESOURCES
     from gofish.api.transport import accepted_language
-    from gofish.errors import Refusal
+    from gofish.errors import ServiceError
 
 OPERATIONS = [operation for resource in RESOURCES for operation, _ in resource.operations]
 BODIES = {type(each.body): (read_body, each.body) for each in OPERATIONS}
@@ -35,7 +35,7 @@ def read(data):
     accepted_language({"HTTP_ACCEPT_LANGUAGE": raw[:24].decode("latin-1")})
     try:
         meaning = schema.read(parse(raw))
-    except Refusal as refusal:
+    except ServiceError as refusal:
         encode(problem_of(refusal))
     else:
         encode({name: value for name, value in meaning.items() if name != "lang"})

@@ -50,9 +50,9 @@ def test_a_race_with_its_own_repeat_takes_effect_once(ada, game, meanwhile):
 def test_a_claimed_deadline_is_left_alone_and_then_comes_due_again(ada, game, backend, store):
     make_overdue(backend, game)
     partition = keys.partition_of(game["id"])
-    (label,) = backend.link.one(games.claim_deadlines(partition, 1, 100 * CLAIM_MILLIS))
+    (sort_key,) = backend.link.one(games.claim_deadlines(partition, 1, 100 * CLAIM_MILLIS))
     assert sweep(backend) == 0
-    store.zincrby(partition.deadlines, -100 * CLAIM_MILLIS, label)
+    store.zincrby(partition.deadlines, -100 * CLAIM_MILLIS, sort_key)
     assert sweep(backend) == 1
     assert types(ada.read(game, after=game["version"])).startswith("timed_out asked")
 

@@ -19,29 +19,29 @@ def dealt(hands, stock="", **rules):
     return {"practice": {"seed": "dealt", "deck": deck}, "rules": {"hand_size": len(seats[0])} | rules}
 
 
-def any_move(game, dice):
+def any_move(game, rng):
     """One of the legal moves that the Game lists, as an action and its body."""
     can = game["you"]["can"]
     if can["give"]:
-        return "give", {"give": dice.choice(can["give"])}
-    if can["lay"] and dice.random() < 0.5:
-        lay = dice.choice(can["lay"])
-        return "lay", {"rank": lay["rank"], "count": dice.choice(lay["counts"])}
-    return "ask", {"rank": dice.choice(can["ask"]["ranks"]), "target": dice.choice(can["ask"]["targets"])}
+        return "give", {"give": rng.choice(can["give"])}
+    if can["lay"] and rng.random() < 0.5:
+        lay = rng.choice(can["lay"])
+        return "lay", {"rank": lay["rank"], "count": rng.choice(lay["counts"])}
+    return "ask", {"rank": rng.choice(can["ask"]["ranks"]), "target": rng.choice(can["ask"]["targets"])}
 
 
-def move_once(game, players, dice):
+def move_once(game, players, rng):
     """Have whoever is to move make a move, and return the Game that they get."""
     game = players[0].read(game)
     mover = next(player for player in players if player.id == game["seats"][game["turn"]["seat"]]["player_id"])
-    action, body = any_move(mover.read(game), dice)
+    action, body = any_move(mover.read(game), rng)
     return mover.post(game, action, **body).ok
 
 
 def play_out(game, *players, seed=0):
-    dice, game = Random(seed), players[0].read(game)
+    rng, game = Random(seed), players[0].read(game)
     while game["status"] == "playing":
-        game = move_once(game, players, dice)
+        game = move_once(game, players, rng)
     return players[0].read(game)
 
 

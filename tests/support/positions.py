@@ -4,16 +4,16 @@ import pytest
 
 from gofish.domain.engine.cards import in_order
 from gofish.domain.engine.chance import key_from
-from gofish.domain.engine.game import Game
+from gofish.domain.engine.game import GameState
 from gofish.domain.engine.moves import Ask, Give, Lay
 from gofish.domain.engine.play import play
 from gofish.domain.engine.rules import Rules
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 
 def position(hands, stock="", policies=None, **rules):
     dealt = _hands(hands)
-    game = Game(Rules(**rules), key_from("cases"), dealt, ((),) * len(dealt), tuple(stock.split()))
+    game = GameState(Rules(**rules), key_from("cases"), dealt, ((),) * len(dealt), tuple(stock.split()))
     return Position(game, policies.split() if policies else ["all"] * len(dealt))
 
 
@@ -32,7 +32,7 @@ class Position:
         return " ".join(type(event).__name__.lower() for event in self.events[before:])
 
     def refusal_of(self, move):
-        with pytest.raises(Refusal) as refused:
+        with pytest.raises(ServiceError) as refused:
             self.play(move)
         return refused.value.code
 

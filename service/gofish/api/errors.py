@@ -9,8 +9,8 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from gofish.api.answers import Answer, Headers, answer
 from gofish.api.exchange import exchange_of
-from gofish.api.schemas.errors import Fault, InvalidRequest
-from gofish.errors import Code, Refusal, one_of
+from gofish.api.schemas.errors import FieldError, InvalidRequestError
+from gofish.errors import Code, ServiceError, one_of
 
 log = logging.getLogger(__name__)
 
@@ -65,22 +65,22 @@ class Problem(Struct):
     status: int
     code: Code
     detail: str
-    errors: list[Fault] | UnsetType = UNSET
+    errors: list[FieldError] | UnsetType = UNSET
 
 
-def problem_of(refusal: Refusal) -> Problem:
+def problem_of(refusal: ServiceError) -> Problem:
     kind = KINDS[refusal.code]
-    faults = refusal.faults if isinstance(refusal, InvalidRequest) else UNSET
+    faults = refusal.faults if isinstance(refusal, InvalidRequestError) else UNSET
     return Problem(f"/docs#{refusal.code}", kind.title, kind.status, refusal.code, refusal.detail, faults)
 
 
 def handle_errors(app: Flask) -> None:
-    app.register_error_handler(Refusal, refuse)
+    app.register_error_handler(ServiceError, refuse)
     app.register_error_handler(HTTPException, _refuse_route)
     app.register_error_handler(Exception, _report_bug)
 
 
-def refuse(refusal: Refusal, *more_headers: tuple[str, str]) -> Answer:
+def refuse(refusal: ServiceError, *more_headers: tuple[str, str]) -> Answer:
     exchange_of(request.environ).code = refusal.code
     headers: Headers = [*more_headers]
     if refusal.retry_after is not None:
@@ -95,14 +95,16 @@ def _refuse_route(error: HTTPException) -> Answer:
     if isinstance(error, MethodNotAllowed):
         methods = sorted(error.valid_methods or ())
         useful = one_of(*(method for method in methods if method not in ("HEAD", "OPTIONS")))
-        return refuse(Refusal("method_not_allowed", f"Use {useful} here."), ("Allow", ", ".join(methods)))
+        return refuse(ServiceError("method_not_allowed", f"Use {useful} here."), ("Allow", ", ".join(methods)))
     if isinstance(error, NotFound):
-        return refuse(Refusal("not_found", "There is no such route. The API is under /v1, and /docs lists it."))
-    return refuse(InvalidRequest(Fault("", f"The request's headers cannot be served ({error.name}). Check them.")))
+        return refuse(ServiceError("not_found", "There is no such route. The API is under /v1, and /docs lists it."))
+    return refuse(
+        InvalidRequestError(FieldError("", f"The request's headers cannot be served ({error.name}). Check them."))
+    )
 
 
 def _report_bug(error: Exception) -> Answer:
     request_id = exchange_of(request.environ).id
     log.error("A request failed.", exc_info=error, extra={"request_id": request_id})
     detail = f"A bug, logged as request {request_id}. The call may have taken effect: repeat it with the same key."
-    return refuse(Refusal("internal_error", detail))
+    return refuse(ServiceError("internal_error", detail))

@@ -42,7 +42,7 @@ def _rule_in_a_game(url_map: Map, rest: str, method: str) -> Rule:
 
 
 class LeanFlask(Flask):
-    """Routes, blueprints and error handlers, but no sessions, signals or hooks: `Envelope` is the one hook.
+    """Routes, blueprints and error handlers, but no sessions, signals or hooks: `RequestMiddleware` is the one hook.
 
     A view returns a WSGI callable, such as an `Answer` or a `Response`.
     """

@@ -20,7 +20,7 @@ _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"
 _is_request_id = re.compile("[0-9A-Za-z-]{8,40}").fullmatch
 
 
-class Envelope:
+class RequestMiddleware:
     def __init__(self, app: WSGIApplication, backend: Backend) -> None:
         self._app = app
         self._backend = backend

@@ -12,11 +12,11 @@ from gofish.api import transport
 from gofish.api.answers import Answer
 from gofish.api.exchange import Exchange, exchange_of
 from gofish.api.parsing import read_body, read_query
-from gofish.api.schemas.base import Strict
+from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.queries import Query
 from gofish.domain.ids import read_id
 from gofish.domain.presenters.language import Language
-from gofish.errors import Code, Refusal
+from gofish.errors import Code, ServiceError
 from gofish.services import auth
 from gofish.services.auth import Caller
 from gofish.services.backend import Backend
@@ -61,8 +61,8 @@ class Operation:
     path: str
     answer: type | None
     status: int = 200
-    body: Strict = field(default_factory=Strict)
-    query: Strict = field(default_factory=Query)
+    body: RequestSchema = field(default_factory=RequestSchema)
+    query: RequestSchema = field(default_factory=Query)
     example: dict[str, Any] | None = None
     refusals: tuple[Code, ...] = ()
     access: Literal["token", "sign_up", "stream"] = "token"
@@ -83,7 +83,7 @@ class Operation:
             query = self.query.read(read_query(raw_query)) if raw_query else {}
             key = transport.idempotency_key(environ) if self.takes_key else None
             answer = handler(Incoming(environ, exchange, exchange.game_id or _NO_GAME, query, body, key))
-        except Refusal as refusal:
+        except ServiceError as refusal:
             # A token is checked along with the first read, but a wrong one outranks bad input.
             if exchange.caller and refusal.code in ("malformed_body", "invalid_request"):
                 exchange.caller.profile()
@@ -100,7 +100,9 @@ class Operation:
         elif token:
             exchange.caller = auth.caller_with_token(backend, token, address)
         else:
-            raise Refusal("unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token.")
+            raise ServiceError(
+                "unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token."
+            )
 
 
 class Resource(Blueprint):

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl
 
 import msgspec
 
-from gofish.api.schemas.errors import Fault, InvalidRequest, given_twice, pointer_to
-from gofish.errors import Refusal
+from gofish.api.schemas.errors import FieldError, InvalidRequestError, given_twice, pointer_to
+from gofish.errors import ServiceError
 
 MAX_DEPTH = 16
 
@@ -43,7 +43,7 @@ def read_query(raw: str) -> dict[str, str]:
     try:
         return _read_fields(raw.encode("latin-1").decode())
     except UnicodeError:
-        raise InvalidRequest(Fault("", "The query is not valid UTF-8. Check its %-escapes.")) from None
+        raise InvalidRequestError(FieldError("", "The query is not valid UTF-8. Check its %-escapes.")) from None
 
 
 def _read_fields(text: str) -> dict[str, str]:
@@ -111,8 +111,8 @@ def _refuse_constant(word: str) -> NoReturn:
     raise _malformed(f"The body is not valid JSON at {word}: JSON has no such number.")
 
 
-def _malformed(detail: str) -> Refusal:
-    return Refusal("malformed_body", detail)
+def _malformed(detail: str) -> ServiceError:
+    return ServiceError("malformed_body", detail)
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_marking_repeats, parse_constant=_refuse_constant)

@@ -11,10 +11,10 @@ from flask import request
 from gofish.api import errors
 from gofish.api.answers import Answer, encode
 from gofish.api.exchange import exchange_of
-from gofish.api.schemas.errors import Fault, InvalidRequest
+from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.domain.presenters.game import show_game
 from gofish.domain.presenters.language import Language
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services import live
 from gofish.services.auth import Caller
 from gofish.services.reading import Reading
@@ -28,7 +28,7 @@ def resume_point(environ: WSGIEnvironment, after: int | None) -> int | None:
     if not last_id:
         return after
     if not (last_id.isascii() and last_id.isdigit() and len(last_id) < 16):
-        raise InvalidRequest(Fault("/Last-Event-ID", "Must be the id of the last message that you got."))
+        raise InvalidRequestError(FieldError("/Last-Event-ID", "Must be the id of the last message that you got."))
     return int(last_id)
 
 
@@ -39,7 +39,7 @@ def stream(environ: WSGIEnvironment, caller: Caller, first: Reading, language: L
     return _as_stream(_messages(live.follow(caller, first), caller.id, language))
 
 
-def refuse(refusal: Refusal) -> Answer:
+def refuse(refusal: ServiceError) -> Answer:
     """`EventSource` gives up for good on any status but 200, so a passing refusal only says when to come back."""
     if refusal.retry_after is None:
         return errors.refuse(refusal)
@@ -51,7 +51,7 @@ def _messages(readings: Generator[Reading | None, None, None], player_id: str, l
     try:
         with closing(readings):
             yield from map(partial(_message, player_id, language), readings)
-    except Refusal as refusal:
+    except ServiceError as refusal:
         if refusal.retry_after is not None:
             yield _come_back(refusal)
 
@@ -63,7 +63,7 @@ def _message(player_id: str, language: Language, reading: Reading | None) -> byt
     return b"id: %d\ndata: %s\n\n" % (game.version, encode(game))
 
 
-def _come_back(refusal: Refusal) -> bytes:
+def _come_back(refusal: ServiceError) -> bytes:
     return f": {refusal.code}\nretry: {(refusal.retry_after or 1) * 1000}\n\n".encode()
 
 

@@ -8,10 +8,10 @@ from wsgiref.types import WSGIEnvironment
 import gevent
 from werkzeug.http import parse_accept_header
 
-from gofish.api.schemas.errors import Fault, InvalidRequest
+from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.api.schemas.fields import language_tagged
 from gofish.domain.presenters.language import ENGLISH, Language
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 MAX_BODY_BYTES = 16 * 1024
 BODY_SECONDS = 5
@@ -26,9 +26,9 @@ def body_bytes(environ: WSGIEnvironment) -> bytes:
         return b""
     raw = b"" if declared > MAX_BODY_BYTES else _receive(environ, wanted)
     if max(declared, len(raw)) > MAX_BODY_BYTES:
-        raise Refusal("body_too_large", f"The body is over {MAX_BODY_BYTES // 1024} KiB. Send less.")
+        raise ServiceError("body_too_large", f"The body is over {MAX_BODY_BYTES // 1024} KiB. Send less.")
     if len(raw) < declared:
-        raise Refusal("malformed_body", f"The body ends at byte {len(raw)} of {declared}. Send it again.")
+        raise ServiceError("malformed_body", f"The body ends at byte {len(raw)} of {declared}. Send it again.")
     return raw
 
 
@@ -40,7 +40,7 @@ def bearer_token(environ: WSGIEnvironment) -> str | None:
 def idempotency_key(environ: WSGIEnvironment) -> str | None:
     key: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and not 0 < len(key) <= MAX_KEY:
-        raise InvalidRequest(Fault("/Idempotency-Key", f"Must be 1 to {MAX_KEY} characters, such as a UUID."))
+        raise InvalidRequestError(FieldError("/Idempotency-Key", f"Must be 1 to {MAX_KEY} characters, such as a UUID."))
     return key
 
 
@@ -68,4 +68,4 @@ def _receive(environ: WSGIEnvironment, count: int) -> bytes:
         fault = "breaks off, or its chunks are wrongly framed"
     with suppress(KeyError, OSError):
         environ["gunicorn.socket"].shutdown(socket.SHUT_RD)
-    raise Refusal("malformed_body", f"The body {fault}. Send it again.")
+    raise ServiceError("malformed_body", f"The body {fault}. Send it again.")

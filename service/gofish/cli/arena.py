@@ -13,18 +13,18 @@ from rich.table import Table
 from rich.text import Text
 
 from gofish.api.schemas.bodies import RulesBody
-from gofish.api.schemas.errors import InvalidRequest
+from gofish.api.schemas.errors import InvalidRequestError
 from gofish.domain.bots import STRATEGIES
 from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS, Rules, largest_hand
 from gofish.errors import one_of
-from gofish.tools.arena.game import Entrant, Foul
+from gofish.tools.arena.game import BotError, Entrant
 from gofish.tools.arena.match import Standing, play_match, seeds_for
-from gofish.tools.arena.own_bot import CannotLoad, load_bot
+from gofish.tools.arena.own_bot import BotImportError, load_bot
 
 MAX_GAMES = 10**9
 
 
-class BadInput(click.ClickException):
+class InputError(click.ClickException):
     exit_code = 2
 
 
@@ -33,7 +33,7 @@ class _OneLineErrors(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            raise BadInput(error.format_message()) from None
+            raise InputError(error.format_message()) from None
 
 
 @click.command(cls=_OneLineErrors)
@@ -60,7 +60,7 @@ def arena(bots: tuple[str, ...], games: int, seed: int, options: tuple[str, ...]
       gofish arena bot:choose hard --rule giving=all
     """
     if not MIN_SEATS <= len(bots) <= MAX_SEATS:
-        raise BadInput(f"Name {MIN_SEATS} to {MAX_SEATS} bots, one for each seat: gofish arena hard medium")
+        raise InputError(f"Name {MIN_SEATS} to {MAX_SEATS} bots, one for each seat: gofish arena hard medium")
     rules, seeds = _rules_from(options, len(bots)), seeds_for(games, len(bots), seed)
     stderr = Console(stderr=True)
     # What a bot prints must not get into the results.
@@ -69,11 +69,11 @@ def arena(bots: tuple[str, ...], games: int, seed: int, options: tuple[str, ...]
         try:
             with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as progress:
                 standings = play_match(entrants, rules, progress.track(seeds, description="Playing"))
-        except Foul as foul:
-            if foul.__cause__:
-                traceback.print_exception(foul.__cause__)
-            repeat = f"Repeat it with --seed {foul.seed} --games {len(bots)}."
-            raise click.ClickException(f"{str(foul).rstrip('.')}. {repeat}") from None
+        except BotError as error:
+            if error.__cause__:
+                traceback.print_exception(error.__cause__)
+            repeat = f"Repeat it with --seed {error.seed} --games {len(bots)}."
+            raise click.ClickException(f"{str(error).rstrip('.')}. {repeat}") from None
     played = len(seeds) * len(bots)
     if as_json:
         report = {"games": played, "seed": seed, "rules": rules, "standings": standings}
@@ -87,11 +87,11 @@ def _entrant_named(name: str) -> Entrant:
         if name.lower() == level:
             return level
     if ":" not in name:
-        raise BadInput(f"There is no bot {name!r}. Name {one_of(*STRATEGIES, 'your own as module:function')}.")
+        raise InputError(f"There is no bot {name!r}. Name {one_of(*STRATEGIES, 'your own as module:function')}.")
     try:
         return load_bot(name)
-    except CannotLoad as error:
-        raise BadInput(str(error)) from None
+    except BotImportError as error:
+        raise InputError(str(error)) from None
 
 
 def _rules_from(options: tuple[str, ...], seats: int) -> Rules:
@@ -100,16 +100,16 @@ def _rules_from(options: tuple[str, ...], seats: int) -> Rules:
         name, equals, value = option.partition("=")
         name = name.strip().replace("-", "_")
         if not equals:
-            raise BadInput(f"Cannot read --rule {option!r}. Write NAME=VALUE, such as lucky_draw=true.")
+            raise InputError(f"Cannot read --rule {option!r}. Write NAME=VALUE, such as lucky_draw=true.")
         if name in chosen:
-            raise BadInput(f"--rule {name} is given twice. Keep one.")
+            raise InputError(f"--rule {name} is given twice. Keep one.")
         chosen[name] = value
     try:
         rules: Rules = RulesBody().load_or_refuse(chosen)
-    except InvalidRequest as refusal:
-        raise BadInput(f"--rule {refusal}") from None
+    except InvalidRequestError as refusal:
+        raise InputError(f"--rule {refusal}") from None
     if rules.cards_each(seats) > largest_hand(seats):
-        raise BadInput(f"--rule hand_size: Must be at most {largest_hand(seats)} with {seats} seats.")
+        raise InputError(f"--rule hand_size: Must be at most {largest_hand(seats)} with {seats} seats.")
     return rules.for_seats(seats)
 
 

@@ -48,15 +48,15 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
     from gofish.tools.terminal.keyboard import Keyboard
     from gofish.tools.terminal.lobby import join_game, unfinished_game_id
     from gofish.tools.terminal.screen import Screen, harmless
-    from gofish.tools.terminal.server import CannotPlay, Server
-    from gofish.tools.terminal.session import Sitting
+    from gofish.tools.terminal.server import PlayError, Server
+    from gofish.tools.terminal.session import PlaySession
     from gofish.tools.terminal.tokens import TokenFile
 
     options = _game_options(**table)
     wants_new_game = any(value not in (None, ()) for value in table.values())
     if invitation is not None and wants_new_game:
         raise click.UsageError("--join takes a game as it is, so it goes without --bots, --friends, --rule and --seed.")
-    screen, keyboard, sitting = Screen(), Keyboard(), None
+    screen, keyboard, session = Screen(), Keyboard(), None
     default_policy = "decide" if keyboard.is_live else "all"
     try:
         server = Server(url, screen.warn)
@@ -71,15 +71,15 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
             game = server.post("/games", options | {"give_policy": give or default_policy})
         else:
             game = join_game(server, invitation, give, default_policy)
-        sitting = Sitting(server, screen, keyboard, game, lambda game_id: _join_command(game_id, url, "NAME"))
-        sitting.play()
-    except CannotPlay as error:
+        session = PlaySession(server, screen, keyboard, game, lambda game_id: _join_command(game_id, url, "NAME"))
+        session.play()
+    except PlayError as error:
         raise click.ClickException("\n".join(map(harmless, str(error).split("\n")))) from None
     except KeyboardInterrupt:
         raise click.exceptions.Exit(INTERRUPTED) from None
     finally:
-        if sitting and sitting.can_resume:
-            screen.command("Your seat is kept. Return with", _join_command(sitting.game["id"], url, name))
+        if session and session.can_resume:
+            screen.command("Your seat is kept. Return with", _join_command(session.game["id"], url, name))
         screen.end_prompt()
 
 

@@ -4,8 +4,8 @@ import os
 
 import click
 
+from gofish.errors import StartupError
 from gofish.settings import Settings, read_settings
-from gofish.startup import CannotStart
 
 
 @click.command()
@@ -22,5 +22,5 @@ def serve(**flags: str | None) -> None:
 
     try:
         master.serve(read_settings(os.environ, flags))
-    except CannotStart as error:
+    except StartupError as error:
         raise click.ClickException(str(error)) from None

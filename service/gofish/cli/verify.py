@@ -14,7 +14,7 @@ def verify(file: str) -> None:
     Exits 0 with a summary, or 1 with the first thing that is wrong.
     """
     from gofish.tools.verify.checks import check_record
-    from gofish.tools.verify.errors import Flaw
+    from gofish.tools.verify.errors import RecordError
     from gofish.tools.verify.reading import MAX_BYTES, read_record
     from gofish.tools.verify.summary import summary_of
 
@@ -24,8 +24,8 @@ def verify(file: str) -> None:
         check_record(record)
     except OSError as error:
         raise click.ClickException(_printable(f"Cannot read {file}: {error.strerror}.")) from None
-    except Flaw as flaw:
-        raise click.ClickException(_printable(str(flaw))) from None
+    except RecordError as error:
+        raise click.ClickException(_printable(str(error))) from None
     for line in summary_of(record, unknown_keys):
         click.echo(_printable(line))
 

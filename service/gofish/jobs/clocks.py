@@ -5,7 +5,7 @@ import threading
 
 from gofish.domain.table import clock
 from gofish.domain.table.draft import Draft
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services.backend import Backend
 from gofish.services.commit import commit
 from gofish.services.reading import Snapshot
@@ -31,29 +31,29 @@ def keep_sweeping(backend: Backend, stop: threading.Event) -> None:
 def sweep(backend: Backend) -> int:
     """Claim some deadlines that have passed, act on them, and say how many there were."""
     claims = [games.claim_deadlines(each, _CLAIMS_A_PARTITION, CLAIM_MILLIS) for each in keys.PARTITIONS]
-    labels = [label for reply in backend.link.run(claims) if isinstance(reply, list) for label in reply]
-    for label in labels:
+    sort_keys = [sort_key for reply in backend.link.run(claims) if isinstance(reply, list) for sort_key in reply]
+    for sort_key in sort_keys:
         try:
-            _run_out(backend, label)
-        except Refusal as refusal:
+            _run_out(backend, sort_key)
+        except ServiceError as refusal:
             if refusal.code == "unreadable":
-                log.warning("The clock of game %s waits: %s", keys.game_id_in(label), refusal.detail)
+                log.warning("The clock of game %s waits: %s", keys.game_id_in(sort_key), refusal.detail)
         except Exception:
-            log.exception("The clock of game %s failed.", keys.game_id_in(label))
-    return len(labels)
+            log.exception("The clock of game %s failed.", keys.game_id_in(sort_key))
+    return len(sort_keys)
 
 
-def _run_out(backend: Backend, label: bytes) -> None:
+def _run_out(backend: Backend, sort_key: bytes) -> None:
     lag = 0
 
     def decide(snapshot: Snapshot) -> Draft:
         nonlocal lag
         if not snapshot.table:
-            backend.link.one(games.unlist(label))
+            backend.link.one(games.unlist(sort_key))
         draft = Draft(snapshot.existing(), snapshot.now)
         lag = draft.now - (draft.table.deadline or draft.now)
         clock.run_out(draft)
         return draft
 
-    if commit(backend, backend.link.one, keys.game_id_in(label), decide).entries:
+    if commit(backend, backend.link.one, keys.game_id_in(sort_key), decide).entries:
         metrics.CLOCK_LAG.observe(lag / 1000)

@@ -5,7 +5,7 @@ import resource
 import socket
 import time
 
-from gofish.startup import CannotStart
+from gofish.errors import StartupError
 
 _SECONDS_FOR_OLD_WORKERS = 3  # After a kill -9, the old master's workers hold the port until they notice.
 
@@ -19,13 +19,13 @@ def listen(host: str, port: int) -> socket.socket:
         except (OSError, TypeError) as error:
             code = getattr(error, "errno", None)
             if code == errno.EACCES:
-                raise CannotStart(f"Port {port} needs root. Choose one above 1023 with --port.") from None
+                raise StartupError(f"Port {port} needs root. Choose one above 1023 with --port.") from None
             if code != errno.EADDRINUSE:
-                raise CannotStart(
+                raise StartupError(
                     f"--host (GOFISH_HOST) {host} is not an address of this machine. Try 127.0.0.1."
                 ) from None
             if time.monotonic() > give_up:
-                raise CannotStart(
+                raise StartupError(
                     f"Port {port} is in use. Stop what is using it, or choose another with --port."
                 ) from None
             time.sleep(0.1)

@@ -105,17 +105,17 @@ class _Server(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from gofish.server.duties import Duties
+        from gofish.server.worker_app import WorkerApp
 
-        self._duties = Duties(self._settings)
-        return self._duties.app
+        self._worker_app = WorkerApp(self._settings)
+        return self._worker_app.app
 
     def wind_down(self) -> None:
-        self._duties.wind_down()
+        self._worker_app.wind_down()
 
     def _worker_ready(self, worker: Any) -> None:
         if worker.age == 1:
-            self._duties.inspect_redis_soon()
+            self._worker_app.inspect_redis_soon()
 
 
 def _forget_worker(_: Any, worker: Any) -> None:

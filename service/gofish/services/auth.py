@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from gofish.domain.table.state import Person
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services import credentials
 from gofish.services.backend import Backend
 from gofish.store import players
@@ -76,7 +76,7 @@ class Caller:
         if limit := self.backend.settings.rate_limit:
             self.allowance = Allowance(max(limit - requests, 0), math.ceil(millis_left / 1000))
             if requests > limit:
-                raise Refusal(
+                raise ServiceError(
                     "rate_limited",
                     f"You have made your {limit} requests for this minute. Try again in "
                     f"{self.allowance.seconds} s, and use ?wait= or the stream in place of polling.",
@@ -109,28 +109,28 @@ def admit_sign_up(backend: Backend, token: str | None, address: str) -> None:
         return
     detail = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
     if token is None:
-        raise Refusal("unauthenticated", detail)
+        raise ServiceError("unauthenticated", detail)
     if not hmac.compare_digest(token.encode(), key.encode()):
         raise wrong_credentials(backend, address, detail)
 
 
-def wrong_credentials(backend: Backend, address: str, detail: str) -> Refusal:
+def wrong_credentials(backend: Backend, address: str, detail: str) -> ServiceError:
     _count_against(backend, address)
-    return Refusal("unauthenticated", detail)
+    return ServiceError("unauthenticated", detail)
 
 
-def dead_token() -> Refusal:
-    return Refusal("unauthenticated", _WRONG_TOKEN)
+def dead_token() -> ServiceError:
+    return ServiceError("unauthenticated", _WRONG_TOKEN)
 
 
 def _count_against(backend: Backend, address: str) -> None:
     limit = backend.settings.signup_rate_limit
     if not limit:
         return
-    tries, millis_left = backend.link.one(players.count_address(_household(address)))
+    tries, millis_left = backend.link.one(players.count_address(_rate_limit_bucket(address)))
     if tries > limit:
         seconds = max(math.ceil(millis_left / 1000), 1)
-        raise Refusal(
+        raise ServiceError(
             "rate_limited",
             f"Too many sign-ups or wrong tokens from your address. Try again in {seconds} s; "
             "a valid token works meanwhile.",
@@ -138,7 +138,7 @@ def _count_against(backend: Backend, address: str) -> None:
         )
 
 
-def _household(address: str) -> str:
+def _rate_limit_bucket(address: str) -> str:
     """One IPv6 customer has a whole /64, so that counts as one address."""
     try:
         parsed = ipaddress.ip_address(address)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from gofish.settings import Settings
-from gofish.store.redis.client import Link
+from gofish.store.redis.client import RedisClient
 from gofish.store.wakeups import Wakeups
 
 
 @dataclass(frozen=True, slots=True)
 class Backend:
     settings: Settings
-    link: Link
+    link: RedisClient
     wakeups: Wakeups

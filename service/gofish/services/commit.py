@@ -7,10 +7,10 @@ from collections.abc import Callable
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services.backend import Backend
-from gofish.services.idempotency import Attempt
-from gofish.services.reading import Reader, Reading, Snapshot, label_of, load
+from gofish.services.idempotency import IdempotentRequest
+from gofish.services.reading import Reader, Reading, Snapshot, load, sort_key_of
 from gofish.store import formats, games
 from gofish.store.formats import Receipt
 from gofish.store.games import REVISION_BYTES, Lobby
@@ -21,7 +21,7 @@ _SECONDS_OF_RACING = 1.5
 _LOBBIES: dict[str, Lobby] = {"waiting": "open", "playing": "live"}
 
 
-class _LostRace(Exception):
+class _LostRaceError(Exception):
     pass
 
 
@@ -30,7 +30,7 @@ def commit(
     reader: Reader,
     game_id: str,
     decide: Callable[[Snapshot], Draft],
-    attempt: Attempt | None = None,
+    attempt: IdempotentRequest | None = None,
     after: int | None = None,
 ) -> Reading:
     """Store what `decide` makes of the game. After a lost race it decides again, so its answer is true."""
@@ -43,13 +43,13 @@ def commit(
                 since_first_call = snapshot if after is not None else load(reader, game_id, snapshot.receipt.version)
                 return Reading(since_first_call.existing(), since_first_call.entries, replayed=True)
             return _carry_out(backend, snapshot, decide(snapshot), attempt)
-        except _LostRace:
+        except _LostRaceError:
             metrics.LOST_RACES.inc()
             time.sleep(random.uniform(0, 0.004))
-    raise Refusal("unavailable", "This game is changing too fast. Try again.", retry_after=1)
+    raise ServiceError("unavailable", "This game is changing too fast. Try again.", retry_after=1)
 
 
-def _carry_out(backend: Backend, snapshot: Snapshot, draft: Draft, attempt: Attempt | None) -> Reading:
+def _carry_out(backend: Backend, snapshot: Snapshot, draft: Draft, attempt: IdempotentRequest | None) -> Reading:
     if not draft.is_changed:
         # Even a call that changed nothing leaves a receipt: repeated later, it might change something.
         if not attempt or draft.table.idle_receipts >= MAX_IDLE_RECEIPTS:
@@ -87,13 +87,13 @@ def _store(
         events=formats.pack_entries(table, entries),
         receipt=receipt,
         expires_at=table.expires_at,
-        label=label_of(table),
+        sort_key=sort_key_of(table),
         # A listed game without a clock is still swept once, to take it off the list when it expires.
         deadline=table.deadline or (table.expires_at if lobby else None),
         lobby=lobby,
     )
     if not backend.link.one(call):
-        raise _LostRace
+        raise _LostRaceError
 
 
 def lobby_of(table: Table) -> Lobby | None:

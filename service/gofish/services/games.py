@@ -12,7 +12,7 @@ from gofish.domain.table.commands import Command, Join, Leave, Look, Open
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services import credentials, own_games
 from gofish.services.auth import Caller
 from gofish.services.commit import commit
@@ -55,7 +55,7 @@ def leave(caller: Caller, table: Table) -> None:
     try:
         if table.occupies(caller.id):
             act(caller, table.id, Leave(), key=None, after=None)
-    except Refusal as refusal:
+    except ServiceError as refusal:
         if refusal.code == "unavailable":
             raise  # Any other means that there is nothing left to leave.
 

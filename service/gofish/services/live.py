@@ -6,10 +6,10 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
 from gofish.domain.table.state import Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services.auth import Caller
 from gofish.services.reading import Reading, read_game
-from gofish.store.wakeups import Bell
+from gofish.store.wakeups import Subscription
 from gofish.telemetry import metrics
 
 HEARTBEAT_SECONDS = 15.0
@@ -55,7 +55,7 @@ def follow(caller: Caller, reading: Reading) -> Generator[Reading | None, None, 
         while not reading.table.is_over:
             del reading  # Thousands of streams may sleep here, so none keeps its game.
             if not _sleep(caller, bell, next_beat - time.monotonic()):
-                raise Refusal("unavailable", "This server is stopping. Connect again.", retry_after=1)
+                raise ServiceError("unavailable", "This server is stopping. Connect again.", retry_after=1)
             reading = read_game(caller, game_id, version, again=True)
             if reading.table.version != version:
                 version = reading.table.version
@@ -66,12 +66,12 @@ def follow(caller: Caller, reading: Reading) -> Generator[Reading | None, None, 
 
 
 @contextmanager
-def _listening(caller: Caller, game_id: str) -> Iterator[Bell]:
+def _listening(caller: Caller, game_id: str) -> Iterator[Subscription]:
     with caller.backend.wakeups.listen(game_id) as bell, metrics.WAITERS.track_inprogress():
         yield bell
 
 
-def _sleep(caller: Caller, bell: Bell, seconds: float) -> bool:
+def _sleep(caller: Caller, bell: Subscription, seconds: float) -> bool:
     """Wait for the bell, and say whether the worker is still serving."""
     bell.wait(seconds)
     return not caller.backend.wakeups.closed

@@ -8,7 +8,7 @@ from gofish.domain.table.state import Table
 from gofish.services.auth import Caller
 from gofish.services.commit import lobby_of
 from gofish.services.own_games import tables_under
-from gofish.services.reading import label_of
+from gofish.services.reading import sort_key_of
 from gofish.store import games, lists
 
 Scope = Literal["mine", "open", "live"]
@@ -22,30 +22,30 @@ def list_games(caller: Caller, scope: Scope, limit: int, cursor: str | None) -> 
     caller.profile()
     link, before = caller.backend.link, cursor.encode() if cursor else None
     if scope == "mine":
-        labels = lists.of_player(link, caller.id, before, limit + 1)
+        sort_keys = lists.of_player(link, caller.id, before, limit + 1)
     else:
-        labels = lists.of_lobby(link, scope, before, limit + 1)
+        sort_keys = lists.of_lobby(link, scope, before, limit + 1)
 
     found: list[Table] = []
     for attempt in range(_MAX_ROUNDS):
-        batch = list(islice(labels, 100 if attempt else limit + 1))
+        batch = list(islice(sort_keys, 100 if attempt else limit + 1))
         found += _still_listed(caller, scope, batch) if batch else []
         if len(found) > limit:
-            return found[:limit], label_of(found[limit - 1]).decode()
+            return found[:limit], sort_key_of(found[limit - 1]).decode()
         if not batch:
             return found, None
     return found, batch[-1].decode()
 
 
-def _still_listed(caller: Caller, scope: Scope, labels: list[bytes]) -> list[Table]:
+def _still_listed(caller: Caller, scope: Scope, sort_keys: list[bytes]) -> list[Table]:
     listed, removals = [], []
-    for label, table in tables_under(caller.backend, labels).items():
+    for sort_key, table in tables_under(caller.backend, sort_keys).items():
         if table and (table.seat_of(caller.id) is not None if scope == "mine" else lobby_of(table) == scope):
             listed.append(table)
         elif scope == "mine":
-            removals.append(lists.forget(caller.id, label))
+            removals.append(lists.forget(caller.id, sort_key))
         elif not table:
-            removals.append(games.unlist(label))
+            removals.append(games.unlist(sort_key))
     if removals:
         caller.backend.link.run(removals)
     return listed

@@ -46,6 +46,6 @@ def delete(caller: Caller) -> None:
     _leave(caller, caller.backend.link.one(players.delete(caller.id)))  # for any that were joined meanwhile
 
 
-def _leave(caller: Caller, labels: list[bytes]) -> None:
-    for table in filter(None, tables_under(caller.backend, labels).values()):
+def _leave(caller: Caller, sort_keys: list[bytes]) -> None:
+    for table in filter(None, tables_under(caller.backend, sort_keys).values()):
         leave(caller, table)

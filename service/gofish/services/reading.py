@@ -8,9 +8,9 @@ from msgspec import Struct
 from gofish.domain.table.checks import viewer_seat
 from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Millis, Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services.auth import Caller
-from gofish.services.idempotency import Attempt
+from gofish.services.idempotency import IdempotentRequest
 from gofish.store import games, keys
 from gofish.store.formats import Receipt, unpack_entries, unpack_receipt, unpack_state
 from gofish.store.redis.calls import Call
@@ -34,7 +34,7 @@ class Snapshot(Struct, frozen=True):
 
     def existing(self) -> Table:
         if not self.table:
-            raise Refusal("game_not_found", "There is no such game. Check its id; old games expire.")
+            raise ServiceError("game_not_found", "There is no such game. Check its id; old games expire.")
         return self.table
 
 
@@ -46,7 +46,7 @@ class Reading(Struct, frozen=True):
     replayed: bool = False
 
 
-def load(reader: Reader, game_id: str, after: int | None = None, attempt: Attempt | None = None) -> Snapshot:
+def load(reader: Reader, game_id: str, after: int | None = None, attempt: IdempotentRequest | None = None) -> Snapshot:
     """With the events `after` some number, and the receipt if this attempt has been made before."""
     call = games.load(game_id, after, attempt.name if attempt else b"")
     micros, state, log_length, stored_receipt, tail = reader(call)
@@ -70,5 +70,5 @@ def read_game(caller: Caller, game_id: str, after: int | None = None, *, again: 
     return Reading(table, snapshot.entries)
 
 
-def label_of(table: Table) -> bytes:
-    return keys.label(table.created_at * 1000 + table.tiebreak, table.id)
+def sort_key_of(table: Table) -> bytes:
+    return keys.sort_key(table.created_at * 1000 + table.tiebreak, table.id)

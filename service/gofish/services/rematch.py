@@ -7,11 +7,11 @@ from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import Rematch
 from gofish.domain.table.opening import rematch_of
 from gofish.domain.table.state import Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services.auth import Caller
 from gofish.services.commit import commit
 from gofish.services.games import leave_if_deleted, open_table, perform
-from gofish.services.idempotency import Attempt, attempt_of
+from gofish.services.idempotency import IdempotentRequest, attempt_of
 from gofish.services.reading import Reading, Snapshot, load
 
 MAX_REMATCHES = 10  # A cancelled one is followed by another.
@@ -50,11 +50,11 @@ def rematch(caller: Caller, old_id: str, if_version: int | None, key: str | None
     return reading
 
 
-def _first_that_stands(caller: Caller, ids: list[str], announced: list[str], attempt: Attempt | None) -> str:
+def _first_that_stands(caller: Caller, ids: list[str], announced: list[str], attempt: IdempotentRequest | None) -> str:
     """Pass over rematches that were cancelled or have expired, unless this call is a repeat of one."""
     for game_id in ids:
         snapshot = load(caller.read, game_id, attempt=attempt)
         is_gone = snapshot.table.cancelled if snapshot.table else game_id in announced
         if snapshot.receipt or not is_gone:
             return game_id
-    raise Refusal("game_over", f"All {MAX_REMATCHES} rematches of this game were cancelled. Open a new game.")
+    raise ServiceError("game_over", f"All {MAX_REMATCHES} rematches of this game were cancelled. Open a new game.")

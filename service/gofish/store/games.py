@@ -33,7 +33,7 @@ def commit(
     events: Sequence[bytes],
     receipt: tuple[bytes, bytes] | None,
     expires_at: int,
-    label: bytes,
+    sort_key: bytes,
     deadline: int | None,
     lobby: Lobby | None,
 ) -> Call:
@@ -43,7 +43,7 @@ def commit(
         loaded_revision,
         state,
         expires_at,
-        label,
+        sort_key,
         deadline or "",
         lobby or "",
         *(receipt or ("", "")),
@@ -56,7 +56,7 @@ def claim_deadlines(partition: keys.Partition, most: int, for_millis: int) -> Ca
     return _CLAIM((partition.deadlines,), most, for_millis)
 
 
-def unlist(label: bytes) -> Call:
-    game_id = keys.game_id_in(label)
+def unlist(sort_key: bytes) -> Call:
+    game_id = keys.game_id_in(sort_key)
     partition = keys.partition_of(game_id)
-    return _UNLIST((keys.of_game(game_id)[0], partition.deadlines, partition.open, partition.live), label)
+    return _UNLIST((keys.of_game(game_id)[0], partition.deadlines, partition.open, partition.live), sort_key)

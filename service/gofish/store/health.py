@@ -2,16 +2,16 @@
 
 from gofish.store.keys import PARTITIONS, Partition
 from gofish.store.redis.calls import Call, checked, command
-from gofish.store.redis.client import Link
+from gofish.store.redis.client import RedisClient
 
 
-def check_ready(link: Link) -> None:
+def check_ready(link: RedisClient) -> None:
     """Refuse unless every partition answers."""
     for reply in link.run([command("EXISTS", partition.deadlines) for partition in _reaching_every_server(link)]):
         checked(reply)
 
 
-def risks(link: Link) -> list[str]:
+def risks(link: RedisClient) -> list[str]:
     """A sentence for each way in which a primary may lose games."""
     check_ready(link)  # In a cluster, this also finds each partition's owner.
     found: set[str] = set()
@@ -28,5 +28,5 @@ def risks(link: Link) -> list[str]:
     return sorted(found)
 
 
-def _reaching_every_server(link: Link) -> tuple[Partition, ...]:
+def _reaching_every_server(link: RedisClient) -> tuple[Partition, ...]:
     return PARTITIONS if link.address.cluster else PARTITIONS[:1]

@@ -46,7 +46,7 @@ def channel_of(game_id: str) -> bytes:
     return f"gofish:changed:{game_id}".encode()
 
 
-def label(created_micros: int, game_id: str) -> bytes:
+def sort_key(created_micros: int, game_id: str) -> bytes:
     """A game's entry in a list. Labels sort by age, and no two are equal, which keeps paging stable."""
     return f"{created_micros:014x}{game_id}".encode()
 

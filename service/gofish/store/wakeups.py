@@ -9,9 +9,9 @@ from queue import Empty, SimpleQueue
 
 from redis.connection import AbstractConnection
 
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.store import keys
-from gofish.store.redis.client import Link
+from gofish.store.redis.client import RedisClient
 from gofish.store.redis.node import Words, send
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _SECONDS_BETWEEN_WARNINGS = 60
 _BELLS_AT_A_TIME = 16
 
 
-class Bell:
+class Subscription:
     """Stays rung until somebody waits for it. A bare lock, since an Event costs several times as much."""
 
     __slots__ = ("_silence",)
@@ -42,20 +42,20 @@ class Bell:
 class Wakeups:
     """One subscriber connection, which hears only of the games that somebody here waits for."""
 
-    def __init__(self, link: Link, max_waiters: int) -> None:
+    def __init__(self, link: RedisClient, max_waiters: int) -> None:
         self.closed = False
         self._link = link
         self._room = max_waiters
-        self._bells: dict[bytes, set[Bell]] = {}
+        self._bells: dict[bytes, set[Subscription]] = {}
         self._outbox: SimpleQueue[Words | None] | None = None
         self._lock = threading.Lock()
         self._started = False
         self._rung = 0
 
     @contextmanager
-    def listen(self, game_id: str) -> Iterator[Bell]:
+    def listen(self, game_id: str) -> Iterator[Subscription]:
         """A bell that rings at each change, and also once listening has begun, so that none falls between."""
-        channel, bell = keys.channel_of(game_id), Bell()
+        channel, bell = keys.channel_of(game_id), Subscription()
         self._add(channel, bell)
         try:
             yield bell
@@ -68,10 +68,10 @@ class Wakeups:
         self._ring_all()
         self._post(None)
 
-    def _add(self, channel: bytes, bell: Bell) -> None:
+    def _add(self, channel: bytes, bell: Subscription) -> None:
         with self._lock:
             if self.closed or self._room <= 0:
-                raise Refusal(
+                raise ServiceError(
                     "unavailable",
                     "This server cannot hold another waiter now. Try again in a moment; moves still work.",
                     retry_after=2,
@@ -86,7 +86,7 @@ class Wakeups:
         if first:
             threading.Thread(target=self._stay_connected, daemon=True).start()
 
-    def _remove(self, channel: bytes, bell: Bell) -> None:
+    def _remove(self, channel: bytes, bell: Subscription) -> None:
         with self._lock:
             self._room += 1
             self._bells[channel].remove(bell)
@@ -141,7 +141,7 @@ class Wakeups:
             bells = [bell for bells in self._bells.values() for bell in bells]
         self._ring(bells)
 
-    def _ring(self, bells: Iterable[Bell]) -> None:
+    def _ring(self, bells: Iterable[Subscription]) -> None:
         for bell in bells:
             bell.ring()
             self._rung += 1

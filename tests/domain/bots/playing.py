@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from gofish.domain.bots import STRATEGIES
 from gofish.domain.bots.clues import Clues, learn, no_clues
-from gofish.domain.engine.game import Game
+from gofish.domain.engine.game import GameState
 from gofish.domain.engine.play import deal, play
 from gofish.domain.engine.rules import Rules
 from gofish.domain.engine.view import as_seen_by, view_of
 
 
 class Moment(NamedTuple):
-    game: Game
+    game: GameState
     clues: Clues
     history: list  # as a watcher saw it
 
@@ -34,28 +34,28 @@ def opening(rules, seats, seed, top=()):
 
 def moments(levels, rules, seed):
     """Every position of a game, the last one included."""
-    moment, dice = opening(rules, len(levels), seed), Random(seed)
+    moment, rng = opening(rules, len(levels), seed), Random(seed)
     while not moment.game.result:
         yield moment
-        moment = moment.after(STRATEGIES[levels[moment.game.to_move]](moment.view, moment.clues, dice))
+        moment = moment.after(STRATEGIES[levels[moment.game.to_move]](moment.view, moment.clues, rng))
     yield moment
 
 
 def any_table(seed):
     """Levels and rules, from the whole range of both."""
-    dice = Random(seed)
-    seats = dice.choice([2, 2, 3, 4, 5, 6])
+    rng = Random(seed)
+    seats = rng.choice([2, 2, 3, 4, 5, 6])
     rules = Rules(
-        hand_size=dice.choice([None, dice.randint(3, min(10, 50 // seats))]),
-        giving=dice.choice(["choice", "choice", "all"]),
-        hit_again=dice.random() < 0.7,
-        early_books=dice.random() < 0.25,
-        steal_on_miss=dice.random() < 0.25,
-        lucky_draw=dice.random() < 0.3,
-        book_size=dice.choice([2, 3, 4, 4, 4]),
-        end=dice.choice(["stock", "stock_or_hand", "all_books"]),
+        hand_size=rng.choice([None, rng.randint(3, min(10, 50 // seats))]),
+        giving=rng.choice(["choice", "choice", "all"]),
+        hit_again=rng.random() < 0.7,
+        early_books=rng.random() < 0.25,
+        steal_on_miss=rng.random() < 0.25,
+        lucky_draw=rng.random() < 0.3,
+        book_size=rng.choice([2, 3, 4, 4, 4]),
+        end=rng.choice(["stock", "stock_or_hand", "all_books"]),
     )
-    return [dice.choice(["easy", "medium", "hard", "hard"]) for _ in range(seats)], rules
+    return [rng.choice(["easy", "medium", "hard", "hard"]) for _ in range(seats)], rules
 
 
 def positions(games):

@@ -9,7 +9,7 @@ from gofish.domain.engine.chance import key_from, shuffled_deck
 from gofish.domain.engine.moves import Ask, Give, Lay
 from gofish.domain.engine.rules import Rules
 from gofish.domain.engine.view import view_of
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.tools.arena.match import play_match
 from tests.domain.bots.playing import any_table, dealt, moments, opening
 
@@ -51,15 +51,15 @@ def test_hard_bots_finish_a_game_under_every_combination_of_options(end):
 def test_twin_games_that_differ_only_in_hidden_cards_get_the_same_advice():
     compared = 0
     for seed in range(120):
-        (levels, rules), dice = any_table(seed), Random(seed)
+        (levels, rules), rng = any_table(seed), Random(seed)
         deck = list(shuffled_deck(key_from(str(seed))))
         first = opening(rules, len(levels), seed, tuple(deck))
-        swapped = dice.sample([place for place in range(len(DECK)) if place % len(levels)], 4)
+        swapped = rng.sample([place for place in range(len(DECK)) if place % len(levels)], 4)
         for place, card in zip(swapped, [deck[place] for place in reversed(swapped)], strict=True):
             deck[place] = card
         second = opening(rules, len(levels), seed, tuple(deck))
         while not first.game.result and _look_alike(first, second):
-            move = dice.choice(first.view.can.moves())
+            move = rng.choice(first.view.can.moves())
             if first.game.to_move == 0:
                 advice = hard.advise(first.view, first.clues, Random(seed))
                 assert advice == hard.advise(second.view, second.clues, Random(seed))
@@ -67,7 +67,7 @@ def test_twin_games_that_differ_only_in_hidden_cards_get_the_same_advice():
                 compared += first.game.hands != second.game.hands
             try:
                 first, second = first.after(move), second.after(move)
-            except Refusal:
+            except ServiceError:
                 break
     assert compared > 300
 

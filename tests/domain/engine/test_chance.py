@@ -19,16 +19,16 @@ def chi_square(decks):
     return round(pearson * (len(DECK) - 1) / len(DECK))
 
 
-def swapping_with_any_place(deck, dice):
+def swapping_with_any_place(deck, rng):
     for place in range(len(deck)):
-        other = dice.randrange(len(deck))
+        other = rng.randrange(len(deck))
         deck[place], deck[other] = deck[other], deck[place]
     return deck
 
 
-def never_leaving_a_card_in_place(deck, dice):
+def never_leaving_a_card_in_place(deck, rng):
     for place in range(len(deck) - 1, 0, -1):
-        other = dice.randrange(place)
+        other = rng.randrange(place)
         deck[place], deck[other] = deck[other], deck[place]
     return deck
 
@@ -54,9 +54,9 @@ def test_every_card_is_equally_likely_in_every_place():
 
 @pytest.mark.parametrize("shuffle", [swapping_with_any_place, never_leaving_a_card_in_place])
 def test_the_same_measure_catches_a_biased_shuffle(shuffle):
-    dice = Random(0)
+    rng = Random(0)
 
-    assert chi_square(shuffle(list(DECK), dice) for _ in range(SHUFFLES)) > FAIR.stop
+    assert chi_square(shuffle(list(DECK), rng) for _ in range(SHUFFLES)) > FAIR.stop
 
 
 def test_every_card_is_equally_likely_to_be_picked():

@@ -11,17 +11,17 @@ from gofish.domain.engine.moves import Ask, Give, Lay
 from gofish.domain.engine.play import deal, play
 from gofish.domain.engine.rules import ASK_LIMIT, Rules
 from gofish.domain.engine.view import view_of
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from tests.support.positions import position
 from tests.support.strategies import policies, seats_and_rules, seeds
 
 
 def random_game(seats, rules, policies, seed):
-    dice = Random(seed)
+    rng = Random(seed)
     game, _ = deal(rules, seats, str(seed))
     while not game.result:
         yield game
-        game, _ = play(game, game.to_move, dice.choice(view_of(game, game.to_move).can.moves()), policies)
+        game, _ = play(game, game.to_move, rng.choice(view_of(game, game.to_move).can.moves()), policies)
     yield game
 
 
@@ -54,7 +54,7 @@ def test_a_move_is_accepted_exactly_when_it_is_listed(table, policies, seed):
 def _is_accepted(game, seat, move, policies):
     try:
         return bool(play(game, seat, move, policies))
-    except Refusal:
+    except ServiceError:
         return False
 
 

@@ -18,7 +18,7 @@ from gofish.domain.table import commands
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import DAY, Person, Setup
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from tests.support.strategies import policies, seats_and_rules, seeds
 
 PEOPLE = [Person(f"id{seat}", f"Name{seat}") for seat in range(6)]
@@ -29,23 +29,23 @@ COMMANDS = {moves.Ask: commands.Ask, moves.Give: commands.Give, moves.Lay: comma
 def random_table(seats, rules, policies, seed):
     """Yields the same draft after each move."""
     setup = Setup(seats, rules, visibility="unlisted")
-    draft, dice = Draft(empty_table("game", setup, 0, secret=b"", seed=str(seed)), 0), Random(seed)
+    draft, rng = Draft(empty_table("game", setup, 0, secret=b"", seed=str(seed)), 0), Random(seed)
     commands.Open(setup, give_policy=policies[0]).perform(draft, PEOPLE[0])
     for seat in range(1, seats):
         commands.Join(policies[seat]).perform(draft, PEOPLE[seat])
     while not (game := draft.table.game).result:
         yield draft
-        move = dice.choice(view_of(game, game.to_move).can.moves())
+        move = rng.choice(view_of(game, game.to_move).can.moves())
         COMMANDS[type(move)](**asdict(move)).perform(draft, PEOPLE[game.to_move])
     yield draft
 
 
-def twin_of(draft, viewer, dice):
+def twin_of(draft, viewer, rng):
     """Shuffle every card that the viewer cannot see, in the game and its log, and change every other secret."""
     table = draft.sealed(DAY)
     game, seat = table.game, table.seat_of(viewer.id)
     hidden = [card for place, hand in enumerate(game.hands) if place != seat for card in hand] + list(game.stock)
-    swap = dict(zip(hidden, dice.sample(hidden, len(hidden)), strict=True))
+    swap = dict(zip(hidden, rng.sample(hidden, len(hidden)), strict=True))
 
     def others(hands):
         return tuple(hand if place == seat else swapped(hand) for place, hand in enumerate(hands))
@@ -65,7 +65,7 @@ def twin_of(draft, viewer, dice):
 
     game = replace(game, hands=others(game.hands), stock=swapped(game.stock), key=b"another key")
     sitters = tuple(
-        sitter if place == seat else replace(sitter, give_policy=dice.choice(["all", "one", "decide"]))
+        sitter if place == seat else replace(sitter, give_policy=rng.choice(["all", "one", "decide"]))
         for place, sitter in enumerate(table.seats)
     )
     entries = [replace(entry, event=rewritten(entry.event)) for entry in draft.entries]
@@ -83,7 +83,7 @@ def all_that_is_seen(table, entries, viewer):
 def _answer(call):
     try:
         return call()
-    except Refusal as refusal:
+    except ServiceError as refusal:
         return refusal.code, refusal.detail
 
 
@@ -91,11 +91,11 @@ def _answer(call):
 @given(seats_and_rules(), policies, seeds, st.integers(0, 6))
 def test_twins_look_the_same_in_views_events_hints_and_refusals(table, policies, seed, place):
     viewer = PEOPLE[place] if place < table[0] else WATCHER
-    dice = Random(seed)
+    rng = Random(seed)
     for move_number, draft in enumerate(random_table(*table, policies, seed)):
         if move_number % 7 == 0 or draft.table.is_over:
             real = all_that_is_seen(draft.sealed(DAY), draft.entries, viewer)
-            assert all_that_is_seen(*twin_of(draft, viewer, dice), viewer) == real
+            assert all_that_is_seen(*twin_of(draft, viewer, rng), viewer) == real
 
 
 @settings(max_examples=60)

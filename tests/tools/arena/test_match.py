@@ -4,7 +4,7 @@ import pytest
 
 from gofish.domain.engine.rules import Rules
 from gofish.domain.presenters.game import Game
-from gofish.tools.arena.game import Foul, play_game
+from gofish.tools.arena.game import BotError, play_game
 from gofish.tools.arena.match import play_match, seeds_for
 from gofish.tools.arena.own_bot import OwnBot
 
@@ -92,6 +92,6 @@ def test_a_body_is_read_as_the_api_reads_it():
     ],
 )
 def test_a_bad_answer_is_a_foul_with_its_seed(answer, complaint):
-    with pytest.raises(Foul, match=complaint) as foul:
+    with pytest.raises(BotError, match=complaint) as error:
         play_game([OwnBot("mine", lambda game: answer), "easy"], Rules(), seed=9)
-    assert foul.value.seed == 9
+    assert error.value.seed == 9

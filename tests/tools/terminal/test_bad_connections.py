@@ -6,7 +6,7 @@ from threading import Thread
 
 import pytest
 
-from gofish.tools.terminal.server import CannotPlay, Server
+from gofish.tools.terminal.server import PlayError, Server
 from tests.support.client import Reply
 from tests.support.games import dealt, types
 
@@ -73,11 +73,11 @@ def test_what_a_server_sends_cannot_steer_the_terminal(home, relay):
 def test_a_server_that_cannot_be_played_at_ends_in_advice(relay, reply, advice):
     relay.spoil = lambda *_: reply
 
-    with pytest.raises(CannotPlay, match=advice):
+    with pytest.raises(PlayError, match=advice):
         Server(relay.url, warn=print, patience=0).check()
 
 
 @pytest.mark.parametrize("url", ["", "ftp://localhost", "localhost:port", "http://[", "http://a:b@localhost", "a..b"])
 def test_an_address_that_cannot_be_called_is_refused_at_once(url):
-    with pytest.raises(CannotPlay, match="--url must be an address"):
+    with pytest.raises(PlayError, match="--url must be an address"):
         Server(url, warn=print)

@@ -1,6 +1,6 @@
 import pytest
 
-from gofish.tools.terminal.orders import Unclear, read_order
+from gofish.tools.terminal.orders import CommandError, read_order
 from tests.support.games import dealt, seated
 
 
@@ -55,7 +55,7 @@ def test_a_player_is_named_as_people_name_one(table):
     ],
 )
 def test_a_line_with_no_one_meaning_gets_advice(table, line, advice):
-    with pytest.raises(Unclear, match=advice):
+    with pytest.raises(CommandError, match=advice):
         read_order(line, table("Bo", "Bo", "Bea"))
 
 
@@ -80,7 +80,7 @@ def test_while_a_give_is_awaited_only_the_giver_may_answer(ada, bo):
 
     for line, amount in {"one": "one", "1": "one", "Give ALL": "all", "give one card": "one"}.items():
         assert read_order(line, bo.read(game)) == ("give", {"give": amount})
-    with pytest.raises(Unclear, match="Type one or all"):
+    with pytest.raises(CommandError, match="Type one or all"):
         read_order("8", bo.read(game))
-    with pytest.raises(Unclear, match="not your move"):
+    with pytest.raises(CommandError, match="not your move"):
         read_order("all", asked)

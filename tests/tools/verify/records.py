@@ -15,9 +15,9 @@ from gofish.domain.table import clock, commands
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import Person, Practice, Setup
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.tools.verify.checks import check_record
-from gofish.tools.verify.errors import Flaw
+from gofish.tools.verify.errors import RecordError
 from gofish.tools.verify.reading import read_record
 
 SAMPLE = Path(__file__).with_name("format-1.json")
@@ -33,7 +33,7 @@ def flaw_in(document):
     """What the verifier says is wrong, or None."""
     try:
         check_record(read_record(json.dumps(document).encode())[0])
-    except Flaw as flaw:
+    except RecordError as flaw:
         return str(flaw)
     return None
 
@@ -61,54 +61,54 @@ def record_of(draft):
 
 def eventful_record(seed, **rules):
     """People come, go, fall asleep and are removed, under rules that the seed chooses unless they are given."""
-    dice = Random(seed)
-    draft = opened(_any_setup(dice, rules), dice.randbytes(32).hex(), policy=dice.choice(POLICIES))
+    rng = Random(seed)
+    draft = opened(_any_setup(rng, rules), rng.randbytes(32).hex(), policy=rng.choice(POLICIES))
     while not draft.table.game:
-        _try(draft, *_any_lobby_command(draft.table, dice))
-    sleepiness = dice.choice([0, 0.1, 0.6])
+        _try(draft, *_any_lobby_command(draft.table, rng))
+    sleepiness = rng.choice([0, 0.1, 0.6])
     while not draft.table.is_over:
-        draft.now += dice.randrange(2000)
-        if dice.random() < 0.1:
-            _try(draft, dice.choice([commands.Leave(), commands.Join(), commands.Join()]), dice.choice(PEOPLE))
-        elif dice.random() < sleepiness:
+        draft.now += rng.randrange(2000)
+        if rng.random() < 0.1:
+            _try(draft, rng.choice([commands.Leave(), commands.Join(), commands.Join()]), rng.choice(PEOPLE))
+        elif rng.random() < sleepiness:
             time_out(draft)
         else:
-            _move(draft, dice)
+            _move(draft, rng)
     return record_of(draft)
 
 
-def _any_setup(dice, rules):
+def _any_setup(rng, rules):
     chosen = {
-        "hand_size": dice.choice([None, 3, 8]),
-        "giving": dice.choice(["choice", "choice", "all"]),
-        "book_size": dice.choice([2, 3, 4, 4]),
-        "end": dice.choice(["stock", "stock_or_hand", "all_books"]),
-    } | {flag: dice.random() < 0.5 for flag in ("hit_again", "early_books", "steal_on_miss", "lucky_draw")}
-    practice = dice.choice([None, None, Practice("şans"), Practice(deck=("8C", "2C", "8D"))])
-    return Setup(dice.randint(2, 6), Rules(**chosen | rules), turn_seconds=60, practice=practice)
+        "hand_size": rng.choice([None, 3, 8]),
+        "giving": rng.choice(["choice", "choice", "all"]),
+        "book_size": rng.choice([2, 3, 4, 4]),
+        "end": rng.choice(["stock", "stock_or_hand", "all_books"]),
+    } | {flag: rng.random() < 0.5 for flag in ("hit_again", "early_books", "steal_on_miss", "lucky_draw")}
+    practice = rng.choice([None, None, Practice("şans"), Practice(deck=("8C", "2C", "8D"))])
+    return Setup(rng.randint(2, 6), Rules(**chosen | rules), turn_seconds=60, practice=practice)
 
 
-def _any_lobby_command(table, dice):
+def _any_lobby_command(table, rng):
     host = next(person for person in PEOPLE if person.id == table.seats[table.host].player_id)
     choices = [
-        *((commands.Join(dice.choice(POLICIES)), person) for person in PEOPLE),
-        (commands.AddBot(dice.choice(["easy", "medium", "hard"])), host),
-        (commands.Remove(dice.randrange(6)), host),
+        *((commands.Join(rng.choice(POLICIES)), person) for person in PEOPLE),
+        (commands.AddBot(rng.choice(["easy", "medium", "hard"])), host),
+        (commands.Remove(rng.randrange(6)), host),
         (commands.Start(), host),
     ]
     if sum(not sitter.bot for sitter in table.seats) > 1:
-        choices.append((commands.Leave(), dice.choice(PEOPLE)))
-    return dice.choice(choices)
+        choices.append((commands.Leave(), rng.choice(PEOPLE)))
+    return rng.choice(choices)
 
 
 def _try(draft, command, person):
-    with suppress(Refusal):
+    with suppress(ServiceError):
         command.perform(draft, person)
 
 
-def _move(draft, dice):
+def _move(draft, rng):
     game = draft.table.game
     sitter = draft.table.seats[game.to_move]
-    move = dice.choice(view_of(game, game.to_move).can.moves())
+    move = rng.choice(view_of(game, game.to_move).can.moves())
     command = {moves.Ask: commands.Ask, moves.Give: commands.Give, moves.Lay: commands.Lay}[type(move)]
     command(**msgspec.structs.asdict(move)).perform(draft, Person(sitter.player_id, sitter.name))

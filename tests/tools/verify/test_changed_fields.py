@@ -28,12 +28,12 @@ def places(value, path=()):
         yield from places(each, (*path, key))
 
 
-def one_place_of_each_kind(record, dice):
+def one_place_of_each_kind(record, rng):
     kinds = defaultdict(list)
     for path in places(record):
         event_type = record["events"][path[1]]["type"] if path[0] == "events" and path[1:] else None
         kinds[event_type, *(key if isinstance(key, str) else "[]" for key in path)].append(path)
-    return [dice.choice(paths) for paths in kinds.values()]
+    return [rng.choice(paths) for paths in kinds.values()]
 
 
 def edited(record, path, edit):
@@ -44,15 +44,15 @@ def edited(record, path, edit):
     return copy
 
 
-def plausibly_other(value, dice):
+def plausibly_other(value, rng):
     match value:
         case bool():
             return not value
         case int():
-            return value + dice.choice([-1, 1])
+            return value + rng.choice([-1, 1])
         case str():
             others = next((values for values in NAMED_VALUES if value in values), [value + "0"])
-            return dice.choice([other for other in others if other != value])
+            return rng.choice([other for other in others if other != value])
         case list():
             return value[:-1] if value else [0]
         case dict():
@@ -75,12 +75,12 @@ def cannot_be_proved(record, path):
 
 @pytest.mark.parametrize("seed", GAMES)
 def test_a_changed_value_is_found(seed):
-    record, dice = eventful_record(seed), Random(seed)
+    record, rng = eventful_record(seed), Random(seed)
 
     def change(holder, key):
-        holder[key] = plausibly_other(holder[key], dice)
+        holder[key] = plausibly_other(holder[key], rng)
 
-    paths = [path for path in one_place_of_each_kind(record, dice) if not cannot_be_proved(record, path)]
+    paths = [path for path in one_place_of_each_kind(record, rng) if not cannot_be_proved(record, path)]
     assert len(paths) > 50
     assert [path for path in paths if not flaw_in(edited(record, path, change))] == []
 

@@ -13,7 +13,7 @@ from gofish.api.operations import Handler, Operation
 from gofish.api.schemas.fields import Field
 from gofish.api.sse import EVENT_STREAM
 from gofish.api.transport import MAX_KEY
-from gofish.errors import Code, Refusal
+from gofish.errors import Code, ServiceError
 
 HEADERS = {
     "ETag": "A hash of this answer, for `If-None-Match`.",
@@ -59,7 +59,7 @@ def refusals(codes: set[Code]) -> dict[str, Schema]:
 
 
 def problem_examples() -> dict[str, Any]:
-    return {code: json.decode(json.encode(problem_of(Refusal(code, kind.advice)))) for code, kind in KINDS.items()}
+    return {code: json.decode(json.encode(problem_of(ServiceError(code, kind.advice)))) for code, kind in KINDS.items()}
 
 
 def _codes(operation: Operation) -> set[Code]:

@@ -28,6 +28,9 @@ def answer_schemas(structs: Iterable[type]) -> dict[str, Schema]:
     schemas["Event"]["description"] += f"\n\n{_table_of_events()}"
     for name in ("Event", "RecordEvent"):
         schemas[name]["properties"]["type"] = _opened({"enum": [type_of(each) for each in _event_types()]})
+    # Generated clients know this one by its published name.
+    schemas["Fault"] = schemas.pop("FieldError") | {"title": "Fault"}
+    schemas["Problem"]["properties"]["errors"]["items"] = reference_to("Fault")
     return dict(sorted(schemas.items()))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from gofish.api.answers import REPLAYED, Answer, Headers, answer
 from gofish.api.operations import Handler, Incoming, Resource
-from gofish.api.schemas.base import Strict
+from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.bodies import ChangeBody
 from gofish.api.schemas.queries import GameQuery
 from gofish.domain.presenters.game import Game, show_game
@@ -16,7 +16,7 @@ from gofish.services.reading import Reading
 
 
 def change(
-    resource: Resource, name: str, *refusals: Code, body: type[Strict] = ChangeBody, **details: Any
+    resource: Resource, name: str, *refusals: Code, body: type[RequestSchema] = ChangeBody, **details: Any
 ) -> Callable[[Handler], Handler]:
     """Declare `POST /v1/games/{id}/name`."""
     return resource.operation(

@@ -9,7 +9,7 @@ from gofish.api.errors import refuse
 from gofish.api.operations import Incoming, Resource
 from gofish.api.schemas.queries import StreamQuery
 from gofish.domain.presenters.game import Game
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.services import games
 from gofish.services.reading import read_game
 
@@ -48,6 +48,6 @@ def stream_game(incoming: Incoming) -> Answer:
     return sse.stream(incoming.environ, incoming.caller, reading, incoming.language)
 
 
-@resource.errorhandler(Refusal)
-def _refuse(refusal: Refusal) -> Answer:
+@resource.errorhandler(ServiceError)
+def _refuse(refusal: ServiceError) -> Answer:
     return sse.refuse(refusal) if request.endpoint == "Live.stream_game" else refuse(refusal)

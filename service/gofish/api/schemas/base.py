@@ -6,14 +6,14 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError
 
-from gofish.api.schemas.errors import MAX_FAULTS, InvalidRequest, faults_in
+from gofish.api.schemas.errors import MAX_FAULTS, InvalidRequestError, faults_in
 from gofish.api.schemas.fields import Field
 from gofish.errors import one_of
 
 _UNKNOWN = "Unknown."
 
 
-class Strict(Schema):
+class RequestSchema(Schema):
     error_messages = {"type": 'Must be a JSON object, as in {"name": "value"}.', "unknown": _UNKNOWN}  # noqa: RUF012
 
     def __init__(self, **options: Any) -> None:
@@ -34,7 +34,7 @@ class Strict(Schema):
         try:
             return self.load(data)
         except ValidationError as error:
-            raise InvalidRequest(*islice(faults_in(error.messages), MAX_FAULTS)) from None
+            raise InvalidRequestError(*islice(faults_in(error.messages), MAX_FAULTS)) from None
 
     def handle_error(self, error: ValidationError, data: Any, **_: Any) -> None:
         assert isinstance(error.messages, dict)

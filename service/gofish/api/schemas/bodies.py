@@ -4,8 +4,18 @@ from typing import Any, get_args
 
 from marshmallow import ValidationError, fields, post_load
 
-from gofish.api.schemas.base import Strict, given
-from gofish.api.schemas.fields import CardField, Flag, Listed, Name, Named, RankField, TargetField, Text, WholeNumber
+from gofish.api.schemas.base import RequestSchema, given
+from gofish.api.schemas.fields import (
+    BoundedList,
+    CardField,
+    Choice,
+    Flag,
+    Name,
+    RankField,
+    TargetField,
+    Text,
+    WholeNumber,
+)
 from gofish.domain.bots import Level
 from gofish.domain.engine.cards import DECK
 from gofish.domain.engine.moves import Amount
@@ -27,33 +37,33 @@ PUBLIC_TURN_SECONDS = 120
 MAX_SEED = 256
 
 
-def _give_policy(required: bool = False) -> Named:
+def _give_policy(required: bool = False) -> Choice:
     about = "What you give when asked: `all` (the default), `one`, or `decide` each time. Nobody else sees it."
-    return Named(about, get_args(GivePolicy), required)
+    return Choice(about, get_args(GivePolicy), required)
 
 
-class NameBody(Strict):
+class NameBody(RequestSchema):
     name = Name()
 
 
-class RulesBody(Strict):
+class RulesBody(RequestSchema):
     hand_size = WholeNumber("Cards dealt to each. Default: 7, or 5 with five or six players.", MIN_HAND, MAX_HAND)
-    giving = Named("`choice` (the default): the giver gives one card or all. `all`: always all.", get_args(Giving))
+    giving = Choice("`choice` (the default): the giver gives one card or all. `all`: always all.", get_args(Giving))
     hit_again = Flag("A successful ask earns another. Default: true.")
     early_books = Flag("On their turn, a player may lay a pair or a triple. Default: false.")
     steal_on_miss = Flag("On a miss the asker takes a random card from the target, who draws. Default: false.")
     lucky_draw = Flag("Drawing the rank just asked for earns another ask. Default: false.")
     book_size = WholeNumber("This many of a rank go down by themselves. Default: 4.", 2, 4)
-    end = Named("When the stock runs out (the default), when a hand does too, or when played out.", get_args(Ending))
+    end = Choice("When the stock runs out (the default), when a hand does too, or when played out.", get_args(Ending))
 
     @post_load
     def _make(self, data: dict[str, Any], **_: Any) -> Rules:
         return Rules(**given(data))
 
 
-class PracticeBody(Strict):
+class PracticeBody(RequestSchema):
     seed = Text("The same seed gives the same cards.", f"text of 1 to {MAX_SEED} characters", f".{{1,{MAX_SEED}}}")
-    deck = Listed("The top cards, dealt one at a time from seat 0.", CardField(), len(DECK), '["8H", "10S"]')
+    deck = BoundedList("The top cards, dealt one at a time from seat 0.", CardField(), len(DECK), '["8H", "10S"]')
 
     @post_load
     def _make(self, data: dict[str, Any], **_: Any) -> Practice:
@@ -64,11 +74,11 @@ class PracticeBody(Strict):
         return practice
 
 
-class NewGameBody(Strict):
+class NewGameBody(RequestSchema):
     max_seats = WholeNumber("Default: you and the bots, and at least 2. A full table starts.", MIN_SEATS, MAX_SEATS)
-    bots = Listed("Seated after you.", Named("", get_args(Level), required=True), MAX_SEATS - 1, '["medium"]')
+    bots = BoundedList("Seated after you.", Choice("", get_args(Level), required=True), MAX_SEATS - 1, '["medium"]')
     rules = fields.Nested(RulesBody, allow_none=True)
-    visibility = Named(
+    visibility = Choice(
         "Whoever has the id may look and join while the game waits. After that, `private` (the default) is for "
         "its players, and `unlisted` lets whoever has the id watch. `public` is also listed.",
         get_args(Visibility),
@@ -98,11 +108,11 @@ class NewGameBody(Strict):
         return {"setup": setup, "bots": bots, "give_policy": give_policy}
 
 
-class PolicyBody(Strict):
+class PolicyBody(RequestSchema):
     give_policy = _give_policy(required=True)
 
 
-class ChangeBody(Strict):
+class ChangeBody(RequestSchema):
     if_version = WholeNumber("Act only if the game is at this `version`.", 0)
 
 
@@ -111,7 +121,7 @@ class JoinBody(ChangeBody):
 
 
 class BotBody(ChangeBody):
-    level = Named("Default: `medium`.", get_args(Level))
+    level = Choice("Default: `medium`.", get_args(Level))
 
 
 class RemoveBody(ChangeBody):
@@ -124,7 +134,7 @@ class AskBody(ChangeBody):
 
 
 class GiveBody(ChangeBody):
-    give = Named("One card of the rank, or all that you hold.", get_args(Amount), required=True)
+    give = Choice("One card of the rank, or all that you hold.", get_args(Amount), required=True)
 
 
 class LayBody(ChangeBody):

@@ -5,20 +5,20 @@ from typing import Any
 
 from msgspec import Struct
 
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 MAX_FAULTS = 10
 
 
-class Fault(Struct):
+class FieldError(Struct):
     """One bad field of the body, query parameter or header, as a JSON Pointer such as `/rules/end`."""
 
     pointer: str
     detail: str
 
 
-class InvalidRequest(Refusal):
-    def __init__(self, *faults: Fault) -> None:
+class InvalidRequestError(ServiceError):
+    def __init__(self, *faults: FieldError) -> None:
         self.faults = list(faults[:MAX_FAULTS])
         sentences = (f"{each.pointer[1:]}: {each.detail}" if each.pointer else each.detail for each in self.faults)
         super().__init__("invalid_request", " ".join(sentences))
@@ -28,14 +28,14 @@ def pointer_to(parent: str, name: str | int) -> str:
     return f"{parent}/{str(name)[:100].replace('~', '~0').replace('/', '~1')}"
 
 
-def given_twice(pointer: str) -> InvalidRequest:
-    return InvalidRequest(Fault(pointer, "Given more than once. Keep one."))
+def given_twice(pointer: str) -> InvalidRequestError:
+    return InvalidRequestError(FieldError(pointer, "Given more than once. Keep one."))
 
 
-def faults_in(messages: Any, pointer: str = "") -> Iterator[Fault]:
+def faults_in(messages: Any, pointer: str = "") -> Iterator[FieldError]:
     """Flatten marshmallow's tree of messages."""
     if isinstance(messages, dict):
         for name, inner in messages.items():
             yield from faults_in(inner, pointer if name == "_schema" else pointer_to(pointer, name))
     else:
-        yield Fault(pointer, messages[0])
+        yield FieldError(pointer, messages[0])

@@ -77,7 +77,7 @@ class Flag(Field[bool]):
         return value if isinstance(value, bool) else None
 
 
-class Named(Field[str]):
+class Choice(Field[str]):
     def __init__(self, about: str, choices: Iterable[str], required: bool = False) -> None:
         self._choices = list(choices)
         super().__init__(about, one_of(*self._choices), {"type": "string", "enum": self._choices}, required)
@@ -156,7 +156,7 @@ class LanguageField(Field[Language]):
         return language_tagged(value)
 
 
-class Listed(fields.List[Any]):
+class BoundedList(fields.List[Any]):
     """A list whose length is checked before its items, so that a long one is refused quickly."""
 
     def __init__(self, about: str, item: Field[Any], most: int, example: str) -> None:

@@ -2,15 +2,15 @@
 
 from typing import Any, get_args
 
-from gofish.api.schemas.base import Strict
-from gofish.api.schemas.errors import Fault, InvalidRequest
-from gofish.api.schemas.fields import LanguageField, Named, Seconds, Text, WholeNumber
+from gofish.api.schemas.base import RequestSchema
+from gofish.api.schemas.errors import FieldError, InvalidRequestError
+from gofish.api.schemas.fields import Choice, LanguageField, Seconds, Text, WholeNumber
 from gofish.services.lobby import CURSOR_PATTERN, Scope
 
 MAX_WAIT_SECONDS = 60
 
 
-class Query(Strict):
+class Query(RequestSchema):
     lang = LanguageField()
 
 
@@ -22,12 +22,12 @@ class GameQuery(Query):
 
 class ReadQuery(GameQuery):
     wait = Seconds("Hold the answer for up to this long, until `version` passes `after`.", MAX_WAIT_SECONDS)
-    until = Named("With `wait`: hold it until you must move, or the game is over.", ["turn"])
+    until = Choice("With `wait`: hold it until you must move, or the game is over.", ["turn"])
 
     def read(self, data: Any) -> dict[str, Any]:
         query = super().read(data)
         if "until" in query and "wait" not in query:
-            raise InvalidRequest(Fault("/until", f"Needs wait, as in wait={MAX_WAIT_SECONDS}&until=turn."))
+            raise InvalidRequestError(FieldError("/until", f"Needs wait, as in wait={MAX_WAIT_SECONDS}&until=turn."))
         return query
 
 
@@ -36,6 +36,6 @@ class StreamQuery(GameQuery):
 
 
 class ListQuery(Query):
-    scope = Named("`mine` (the default), `open` (public and waiting) or `live` (public and playing).", get_args(Scope))
+    scope = Choice("`mine` (the default), `open` (public and waiting) or `live` (public and playing).", get_args(Scope))
     limit = WholeNumber("Games on a page. Default: 20.", 1, 100)
     cursor = Text("The `next_cursor` of the page before.", "the next_cursor of the page before", CURSOR_PATTERN)

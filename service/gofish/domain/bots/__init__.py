@@ -1,4 +1,4 @@
-"""The bots. Each gets its seat's view, the public clues and some dice, and nothing else."""
+"""The bots. Each gets its seat's view, the public clues and a random generator, and nothing else."""
 
 from collections.abc import Callable
 from random import Random

@@ -7,5 +7,5 @@ from gofish.domain.engine.moves import Move
 from gofish.domain.engine.view import SeatView
 
 
-def choose(view: SeatView, clues: Clues, dice: Random) -> Move:
-    return dice.choice(view.can.moves())
+def choose(view: SeatView, clues: Clues, rng: Random) -> Move:
+    return rng.choice(view.can.moves())

@@ -7,7 +7,7 @@ from gofish.domain.engine.moves import Ask, Give, Lay, Move
 from gofish.domain.engine.view import SeatView
 
 
-def choose(view: SeatView, clues: Clues, dice: Random) -> Move:
+def choose(view: SeatView, clues: Clues, rng: Random) -> Move:
     can = view.can
     if not can.ask:
         return Give("all")
@@ -15,4 +15,4 @@ def choose(view: SeatView, clues: Clues, dice: Random) -> Move:
         return Lay(can.lay[0].rank, 2)
     asks = [(rank, target) for rank in can.ask.ranks for target in can.ask.targets]
     sure = [(rank, target) for rank, target in asks if clues.at_least(target, rank)]
-    return Ask(*dice.choice(sure or asks))
+    return Ask(*rng.choice(sure or asks))

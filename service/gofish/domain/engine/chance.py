@@ -26,7 +26,7 @@ def pick(key: bytes, ask_number: int, cards: Cards) -> Card:
 
 
 def generator(key: bytes, decision: int) -> Random:
-    """A bot's dice for one decision, from which the key cannot be worked out."""
+    """A bot's random numbers for one decision, from which the key cannot be worked out."""
     return Random(int.from_bytes(hmac.digest(key, b"bot%d" % decision, "sha256")))
 
 

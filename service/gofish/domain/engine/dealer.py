@@ -6,16 +6,16 @@ from operator import eq
 
 from gofish.domain.engine.cards import RANK_OF, Card, Cards, Seat, in_order, of_rank, ranks_in, without
 from gofish.domain.engine.events import Booked, DrawReason, Drew, Event, Finished
-from gofish.domain.engine.game import AwaitedGive, EndReason, Game, Result
+from gofish.domain.engine.game import AwaitedGive, EndReason, GameState, Result
 from gofish.domain.engine.rules import ASK_LIMIT
 
-Outcome = tuple[Game, list[Event]]
+Outcome = tuple[GameState, list[Event]]
 
 
 class Dealer:
     """A working copy of a game, which lives for one move."""
 
-    def __init__(self, game: Game, forfeited: tuple[Seat, ...] = ()) -> None:
+    def __init__(self, game: GameState, forfeited: tuple[Seat, ...] = ()) -> None:
         self.rules = game.rules
         self.key = game.key
         self.hands = list(game.hands)
@@ -30,7 +30,7 @@ class Dealer:
         self.events: list[Event] = []
 
     def outcome(self) -> Outcome:
-        game = Game(
+        game = GameState(
             rules=self.rules,
             key=self.key,
             hands=tuple(self.hands),

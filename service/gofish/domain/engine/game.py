@@ -25,7 +25,7 @@ class AwaitedGive(Struct, frozen=True, array_like=True):
     rank: Rank
 
 
-class Game(Struct, frozen=True, array_like=True):
+class GameState(Struct, frozen=True, array_like=True):
     rules: Rules
     key: bytes
     hands: tuple[Cards, ...]

@@ -6,7 +6,7 @@ from gofish.domain.engine import chance
 from gofish.domain.engine.cards import RANK_OF, Cards, Rank, Seat, in_order, of_rank
 from gofish.domain.engine.dealer import Dealer, Outcome
 from gofish.domain.engine.events import Asked, Dealt, Missed, Received, Stole
-from gofish.domain.engine.game import AwaitedGive, Game
+from gofish.domain.engine.game import AwaitedGive, GameState
 from gofish.domain.engine.moves import (
     Amount,
     Ask,
@@ -27,16 +27,16 @@ def deal(rules: Rules, seats: int, seed: str, top: Cards = ()) -> Outcome:
     deck = chance.shuffled_deck(key, top)
     dealt = rules.cards_each(seats) * seats
     hands = tuple(in_order(deck[seat:dealt:seats]) for seat in range(seats))
-    dealer = Dealer(Game(rules.for_seats(seats), key, hands, books=((),) * seats, stock=deck[dealt:]))
+    dealer = Dealer(GameState(rules.for_seats(seats), key, hands, books=((),) * seats, stock=deck[dealt:]))
     dealer.events.append(Dealt(hands))
     dealer.settle(*range(seats))
     return dealer.outcome()
 
 
 def play(
-    game: Game, seat: Seat, move: Move, policies: Sequence[GivePolicy], forfeited: tuple[Seat, ...] = ()
+    game: GameState, seat: Seat, move: Move, policies: Sequence[GivePolicy], forfeited: tuple[Seat, ...] = ()
 ) -> Outcome:
-    """Make a move, or raise `Refusal`. Should it end the game, the `forfeited` seats cannot win."""
+    """Make a move, or raise `ServiceError`. Should it end the game, the `forfeited` seats cannot win."""
     check_turn(game, seat)
     check_action(game, move)
     dealer = Dealer(game, forfeited)
@@ -53,7 +53,7 @@ def play(
     return dealer.outcome()
 
 
-def abandon(game: Game, forfeited: tuple[Seat, ...]) -> Outcome:
+def abandon(game: GameState, forfeited: tuple[Seat, ...]) -> Outcome:
     """End the game where it stands."""
     dealer = Dealer(game, forfeited)
     dealer.finish("abandoned")

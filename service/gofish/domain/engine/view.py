@@ -1,4 +1,4 @@
-"""The secrecy door: whatever anybody learns of a game is copied out of it here."""
+"""Redaction: what one seat may see. Whatever anybody learns of a game is copied out of it here."""
 
 from typing import assert_never
 
@@ -18,7 +18,7 @@ from gofish.domain.engine.events import (
     Started,
     Stole,
 )
-from gofish.domain.engine.game import AwaitedGive, Game
+from gofish.domain.engine.game import AwaitedGive, GameState
 from gofish.domain.engine.moves import Amount, Ask, Give, Lay, Move, targets_of
 from gofish.domain.engine.rules import Rules
 
@@ -75,11 +75,11 @@ class SeatView(Struct, frozen=True):
     can: Can
 
 
-def board_of(game: Game) -> Board:
+def board_of(game: GameState) -> Board:
     return Board(game.rules, tuple(map(len, game.hands)), game.books, len(game.stock), game.asker, game.awaited)
 
 
-def view_of(game: Game, seat: Seat) -> SeatView:
+def view_of(game: GameState, seat: Seat) -> SeatView:
     return SeatView(board_of(game), seat, game.hands[seat], _legal_moves(game, seat))
 
 
@@ -100,7 +100,7 @@ def as_seen_by(viewer: Seat | None, event: Event) -> SeenEvent:
             assert_never(event)
 
 
-def _legal_moves(game: Game, seat: Seat) -> Can:
+def _legal_moves(game: GameState, seat: Seat) -> Can:
     if game.result or seat != game.to_move:
         return NO_MOVES
     if game.awaited:

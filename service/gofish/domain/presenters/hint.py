@@ -13,7 +13,7 @@ from gofish.domain.engine.view import view_of
 from gofish.domain.presenters.language import Language
 from gofish.domain.table.checks import own_seat, running_game
 from gofish.domain.table.state import Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 
 class HintBody(Struct, kw_only=True):
@@ -36,11 +36,11 @@ class Hint(Struct):
 def show_hint(table: Table, player_id: str, language: Language) -> Hint:
     seat = own_seat(table, player_id)
     if not table.setup.hints:
-        raise Refusal("hints_off", "This game was created without hints. Your legal moves are in you.can.")
+        raise ServiceError("hints_off", "This game was created without hints. Your legal moves are in you.can.")
     game = running_game(table)
     check_turn(game, seat)
     assert table.clues
-    # The dice come from the public version: dice made from the key would differ with the hidden cards.
+    # Seeded by the public version: a seed made from the key would differ with the hidden cards.
     advice = hard.advise(view_of(game, seat), table.clues, Random(table.version))
     move, reason = advice.move, advice.reason
     why = language.hints[reason.key].format(

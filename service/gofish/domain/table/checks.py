@@ -1,9 +1,9 @@
 """Who may do what at a table, and when."""
 
 from gofish.domain.engine.cards import Seat
-from gofish.domain.engine.game import Game
+from gofish.domain.engine.game import GameState
 from gofish.domain.table.state import Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 MAX_CHANGES_PER_PLAYER = 100
 MAX_JOINS = 500
@@ -13,7 +13,7 @@ def viewer_seat(table: Table, player_id: str) -> Seat | None:
     """The seat from which this player sees the game, `None` for a watcher, or a refusal."""
     seat = table.seat_of(player_id)
     if seat is None and table.game and table.setup.visibility == "private":
-        raise Refusal("not_seated", "This private game began without you. Open or join another game.")
+        raise ServiceError("not_seated", "This private game began without you. Open or join another game.")
     return seat
 
 
@@ -21,26 +21,26 @@ def own_seat(table: Table, player_id: str) -> Seat:
     seat = viewer_seat(table, player_id)
     if seat is None:
         advice = "Join it first." if table.status == "waiting" else "It is too late to join, so open another."
-        raise Refusal("not_seated", f"You have no seat in this game. {advice}")
+        raise ServiceError("not_seated", f"You have no seat in this game. {advice}")
     return seat
 
 
 def check_host(table: Table, player_id: str) -> None:
     if own_seat(table, player_id) != table.host:
-        raise Refusal("not_host", "Only the player in the host seat may do that, and only before the deal.")
+        raise ServiceError("not_host", "Only the player in the host seat may do that, and only before the deal.")
 
 
 def check_invited(table: Table, player_id: str) -> None:
     viewer_seat(table, player_id)
     if player_id in table.removed:
-        raise Refusal("not_invited", "The host removed you from this game. Open or join another.")
+        raise ServiceError("not_invited", "The host removed you from this game. Open or join another.")
     if table.setup.invited is not None and player_id not in table.setup.invited:
-        raise Refusal("not_invited", "This rematch is for the first game's players. Open or join another.")
+        raise ServiceError("not_invited", "This rematch is for the first game's players. Open or join another.")
 
 
 def check_version(table: Table, if_version: int | None) -> None:
     if if_version is not None and if_version != table.version:
-        raise Refusal(
+        raise ServiceError(
             "stale_version",
             f"The game is at version {table.version}, not {if_version}. Read it again, then decide.",
         )
@@ -48,29 +48,29 @@ def check_version(table: Table, if_version: int | None) -> None:
 
 def check_not_over(table: Table) -> None:
     if table.cancelled:
-        raise Refusal("game_over", "This game was cancelled before it started. Open a new game.")
+        raise ServiceError("game_over", "This game was cancelled before it started. Open a new game.")
     if table.is_over:
-        raise Refusal("game_over", "The game is over. Its players can ask for a rematch.")
+        raise ServiceError("game_over", "The game is over. Its players can ask for a rematch.")
 
 
 def check_waiting(table: Table) -> None:
     check_not_over(table)
     if table.game:
-        raise Refusal("game_already_started", "The cards are dealt, so seats are fixed. Open another game.")
+        raise ServiceError("game_already_started", "The cards are dealt, so seats are fixed. Open another game.")
 
 
-def running_game(table: Table) -> Game:
+def running_game(table: Table) -> GameState:
     check_not_over(table)
     if not table.game:
-        raise Refusal(
+        raise ServiceError(
             "game_not_started",
             "The cards are not dealt yet. The game starts when it is full, or when the host starts it.",
         )
     return table.game
 
 
-def finished_game(table: Table) -> Game:
+def finished_game(table: Table) -> GameState:
     if not table.game or not table.game.result:
         advice = "It was cancelled, so open a new one." if table.cancelled else "Try again once it has."
-        raise Refusal("game_not_finished", f"This game has not finished. {advice}")
+        raise ServiceError("game_not_finished", f"This game has not finished. {advice}")
     return table.game

@@ -12,7 +12,7 @@ from gofish.domain.engine.rules import MIN_SEATS, GivePolicy
 from gofish.domain.table import checks, seating, turns
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.state import Person, Setup, Table
-from gofish.errors import Refusal, one_of
+from gofish.errors import ServiceError, one_of
 
 Target = Seat | str  # a seat, or a player's id
 _NO_SEAT = -1
@@ -123,7 +123,7 @@ class Remove(_ByHost, frozen=True, tag="Remove"):
         seat = _seat_named(table, self.target)
         if seat not in others:
             advice = f"You can remove seat {one_of(*others)}" if others else "Nobody else is seated"
-            raise Refusal("invalid_target", f"That target cannot be removed. {advice}; to go yourself, leave.")
+            raise ServiceError("invalid_target", f"That target cannot be removed. {advice}; to go yourself, leave.")
         if player_id := table.seats[seat].player_id:
             draft.update(removed=(*table.removed, player_id))
         seating.vacate(draft, seat, "removed")
@@ -133,7 +133,7 @@ class Start(_ByHost, frozen=True, tag="Start"):
     def apply(self, draft: Draft, person: Person) -> None:
         checks.check_waiting(draft.table)
         if len(draft.table.seats) < MIN_SEATS:
-            raise Refusal("too_few_players", "A game needs two. Share its id with a friend, or add a bot.")
+            raise ServiceError("too_few_players", "A game needs two. Share its id with a friend, or add a bot.")
         turns.deal(draft)
 
 
@@ -146,7 +146,7 @@ class _Move(Command, frozen=True):
         seat = checks.own_seat(draft.table, person.id)
         sitter = draft.table.seats[seat]
         if sitter.stand_in:
-            raise Refusal("not_your_turn", "A stand-in plays your seat. Join the game to take it back.")
+            raise ServiceError("not_your_turn", "A stand-in plays your seat. Join the game to take it back.")
         if sitter.timeouts:
             draft.update_seat(seat, timeouts=0)
         turns.move(draft, seat, self.move_at(draft.table))

@@ -1,4 +1,4 @@
-"""Sitting down and getting up."""
+"""PlaySession down and getting up."""
 
 from gofish.domain.bots import Level
 from gofish.domain.engine.cards import Seat
@@ -8,7 +8,7 @@ from gofish.domain.table.checks import MAX_CHANGES_PER_PLAYER, MAX_JOINS
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import Cancelled, Joined, LeaveReason, Left
 from gofish.domain.table.state import Person, Sitter
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 BOT_NAMES = ("Marlin", "Pike", "Tuna", "Perch", "Bream", "Trout")
 
@@ -52,7 +52,7 @@ def count_change(draft: Draft, player_id: str) -> None:
     """Bound what one player can add to a game without moving in it."""
     changes = draft.table.changes.get(player_id, 0)
     if changes >= MAX_CHANGES_PER_PLAYER:
-        raise Refusal(
+        raise ServiceError(
             "too_many_changes",
             f"You have joined this game or changed your policy {changes} times, which is the limit. "
             "Carry on as you are, or open a new game.",
@@ -70,5 +70,5 @@ def _seat(draft: Draft, sitter: Sitter) -> None:
 
 def _count_join(draft: Draft) -> None:
     if draft.table.joins >= MAX_JOINS:
-        raise Refusal("too_many_changes", f"This game has had its {MAX_JOINS} joins. Open a new game.")
+        raise ServiceError("too_many_changes", f"This game has had its {MAX_JOINS} joins. Open a new game.")
     draft.update(joins=draft.table.joins + 1)

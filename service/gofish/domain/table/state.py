@@ -7,7 +7,7 @@ from msgspec import Struct
 from gofish.domain.bots import Level
 from gofish.domain.bots.clues import Clues
 from gofish.domain.engine.cards import Cards, Seat
-from gofish.domain.engine.game import Game
+from gofish.domain.engine.game import GameState
 from gofish.domain.engine.rules import GivePolicy, Rules
 
 Millis = int
@@ -70,7 +70,7 @@ class Table(Struct, frozen=True, array_like=True):
     deadline: Millis | None = None  # of the move that is due, or of a public table's wait
     version: int = 0
     seats: tuple[Sitter, ...] = ()
-    game: Game | None = None
+    game: GameState | None = None
     clues: Clues | None = None
     cancelled: bool = False
     rematch_id: str | None = None

@@ -32,8 +32,8 @@ def move_as_bot(draft: Draft, level: Level) -> None:
     assert game and clues
     # Numbered by the position alone, so that comings and goings do not change what a practice game's bots do.
     decision = 100 * game.asks + 2 * sum(map(len, game.books)) + bool(game.awaited)
-    dice = chance.generator(game.key, decision)
-    move(draft, game.to_move, STRATEGIES[level](view_of(game, game.to_move), clues, dice))
+    rng = chance.generator(game.key, decision)
+    move(draft, game.to_move, STRATEGIES[level](view_of(game, game.to_move), clues, rng))
 
 
 def let_bots_play(draft: Draft) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from gofish.startup import CannotStart
+from gofish.errors import StartupError
 
 _OTHER_WAYS = "install Redis 7 or newer, or set GOFISH_REDIS_URL"
 
@@ -36,11 +36,11 @@ def _is_recent(binary: str) -> bool:
 
 def _fetch(prefix: Path) -> None:
     if not find_spec("rattler"):
-        raise CannotStart(f'No Redis was found. Run pip install ".[local]" so that one can be fetched, {_OTHER_WAYS}.')
+        raise StartupError(f'No Redis was found. Run pip install ".[local]" so that one can be fetched, {_OTHER_WAYS}.')
     print(f"Fetching Redis from conda-forge into {prefix}, once.", flush=True)
     # In a process of its own: rattler starts threads, and this process is going to fork.
     fetch = [sys.executable, "-P", "-m", "gofish.server.private_redis.fetch", str(prefix)]
     done = subprocess.run(fetch, capture_output=True, text=True, check=False)
     if not (prefix / "complete").exists():
         cause = (done.stderr.strip().splitlines() or ["no reason given"])[0][:200]
-        raise CannotStart(f"Redis could not be fetched ({cause}). Check the network, {_OTHER_WAYS}.")
+        raise StartupError(f"Redis could not be fetched ({cause}). Check the network, {_OTHER_WAYS}.")

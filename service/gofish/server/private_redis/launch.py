@@ -11,9 +11,9 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from gofish.errors import StartupError
 from gofish.server.private_redis import supervisor
 from gofish.server.private_redis.binary import redis_binary
-from gofish.startup import CannotStart
 from gofish.store.redis.address import Address
 
 _MAX_SOCKET_PATH = 100  # bytes: the system's limit is 104 or 108
@@ -32,7 +32,7 @@ class PrivateRedis:
             self._log = data_dir / "redis.log"
             log = os.open(self._log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND, 0o600)
         except OSError as error:
-            raise CannotStart(
+            raise StartupError(
                 f"Games cannot be kept in {data_dir} ({error.strerror}). Choose another --data-dir."
             ) from None
         options = {
@@ -73,7 +73,7 @@ class PrivateRedis:
                 give_up = time.monotonic() + _SECONDS_TO_OPEN_SOCKET
             if time.monotonic() > give_up:
                 self.stop()
-                raise CannotStart(f"The private Redis did not start. Read {self._log}, or choose another --data-dir.")
+                raise StartupError(f"The private Redis did not start. Read {self._log}, or choose another --data-dir.")
             time.sleep(0.02)
 
 
@@ -86,7 +86,7 @@ def _lock(data_dir: Path) -> int:
             return lock
         except BlockingIOError:
             if time.monotonic() > give_up:
-                raise CannotStart(
+                raise StartupError(
                     f"{data_dir} is in use by another gofish serve. Stop it, or choose another --data-dir."
                 ) from None
             time.sleep(0.05)
@@ -100,7 +100,7 @@ def _socket_path(data_dir: Path) -> Path:
     short.mkdir(mode=0o700, exist_ok=True)
     found = short.lstat()
     if found.st_uid != os.getuid() or found.st_mode != stat.S_IFDIR | 0o700:
-        raise CannotStart(f"{short} is not this user's alone. Remove it, or choose a --data-dir with a shorter path.")
+        raise StartupError(f"{short} is not this user's alone. Remove it, or choose a --data-dir with a shorter path.")
     elsewhere = short / f"{sha256(bytes(data_dir.resolve())).hexdigest()[:16]}.sock"
     beside_the_data.unlink(missing_ok=True)
     beside_the_data.symlink_to(elsewhere)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 Argument = bytes | str | int
 
@@ -39,6 +39,6 @@ class Script:
 
 def checked(reply: Any) -> Any:
     """The value of a reply, which is raised if it is a refusal."""
-    if isinstance(reply, Refusal):
+    if isinstance(reply, ServiceError):
         raise reply
     return reply

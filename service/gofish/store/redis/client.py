@@ -9,10 +9,10 @@ from typing import Any
 from redis.connection import AbstractConnection
 from redis.exceptions import OutOfMemoryError, RedisError
 
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.store.redis.address import Address
 from gofish.store.redis.calls import Call, checked
-from gofish.store.redis.node import Node, TooFewReplicas, new_connection
+from gofish.store.redis.node import Node, TooFewReplicasError, new_connection
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_WARNINGS = 10
 _REPEAT = "Repeat the call in a moment, with the same Idempotency-Key: it may have taken effect."
 
 
-class Link(ABC):
+class RedisClient(ABC):
     """Connects lazily, so a worker starts while Redis is away."""
 
     def __init__(self, address: Address, wait_replicas: int) -> None:
@@ -29,7 +29,7 @@ class Link(ABC):
         self._quiet_until = 0.0
 
     def run(self, calls: Sequence[Call]) -> list[Any]:
-        """Send the calls together. Each gets its reply or a `Refusal`, so that one failure spoils no other."""
+        """Send the calls together. Each gets its reply or a `ServiceError`, so that one failure spoils no other."""
         return [self._refusal(reply) if isinstance(reply, RedisError) else reply for reply in self._send(calls)]
 
     def one(self, call: Call) -> Any:
@@ -45,7 +45,7 @@ class Link(ABC):
     @abstractmethod
     def _send(self, calls: Sequence[Call]) -> list[Any]: ...
 
-    def _refusal(self, error: RedisError) -> Refusal:
+    def _refusal(self, error: RedisError) -> ServiceError:
         if "WRONGTYPE" in str(error):
             return unreadable("is damaged")
         if time.monotonic() >= self._quiet_until:
@@ -54,13 +54,13 @@ class Link(ABC):
             cause = str(error).partition(", with args")[0]
             log.warning("Redis at %s failed: %s: %s", self.address, type(error).__name__, cause)
         if isinstance(error, OutOfMemoryError):
-            return Refusal("unavailable", "The store is full. Reads go on; try changes later.", retry_after=5)
-        if isinstance(error, TooFewReplicas):
-            return Refusal("unavailable", f"Too few replicas hold the change. {_REPEAT}", retry_after=1)
-        return Refusal("unavailable", f"The store is not answering. {_REPEAT}", retry_after=1)
+            return ServiceError("unavailable", "The store is full. Reads go on; try changes later.", retry_after=5)
+        if isinstance(error, TooFewReplicasError):
+            return ServiceError("unavailable", f"Too few replicas hold the change. {_REPEAT}", retry_after=1)
+        return ServiceError("unavailable", f"The store is not answering. {_REPEAT}", retry_after=1)
 
 
-class SingleLink(Link):
+class SingleClient(RedisClient):
     def __init__(self, address: Address, wait_replicas: int) -> None:
         super().__init__(address, wait_replicas)
         self._host = address.hosts[0] if address.hosts else None
@@ -76,8 +76,8 @@ class SingleLink(Link):
         return self._node.run(calls)
 
 
-def unreadable(fault: str) -> Refusal:
-    return Refusal(
+def unreadable(fault: str) -> ServiceError:
+    return ServiceError(
         "unreadable",
         f"What is stored for this request {fault}, and was left untouched. Tell whoever runs the service.",
         retry_after=60,

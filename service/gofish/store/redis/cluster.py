@@ -17,7 +17,7 @@ from redis.retry import Retry
 
 from gofish.store.redis.address import Address, Host
 from gofish.store.redis.calls import Call
-from gofish.store.redis.client import Link
+from gofish.store.redis.client import RedisClient
 from gofish.store.redis.node import Node, connection_options, new_connection
 
 _SECONDS_TO_FIND_A_SLOT = 1.0
@@ -25,7 +25,7 @@ _SECONDS_BETWEEN_TRIES = 0.01
 _SECONDS_BETWEEN_SURVEYS = 0.25
 
 
-class ClusterLink(Link):
+class ClusterClient(RedisClient):
     """No request waits for a survey: until one is in, it asks any node and follows the redirect."""
 
     def __init__(self, address: Address, wait_replicas: int) -> None:

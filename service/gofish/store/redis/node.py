@@ -26,7 +26,7 @@ MAX_CONNECTIONS = 32
 Words = tuple[Argument, ...]
 
 
-class TooFewReplicas(RedisError):
+class TooFewReplicasError(RedisError):
     pass
 
 
@@ -111,7 +111,7 @@ class Node:
         (holders,) = _exchange(connection, [("WAIT", self._wait_replicas, MILLIS_FOR_REPLICAS)], asking=False)
         if isinstance(holders, int) and holders >= self._wait_replicas:
             return None
-        return TooFewReplicas(f"{holders} of {self._wait_replicas} replicas hold a change")
+        return TooFewReplicasError(f"{holders} of {self._wait_replicas} replicas hold a change")
 
 
 def _exchange(connection: AbstractConnection, commands: list[Words], asking: bool) -> list[Any]:

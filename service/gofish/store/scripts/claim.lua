@@ -2,11 +2,11 @@
 -- Claim deadlines that have passed, by putting them off: if the claimant dies, they come due again.
 -- KEYS: deadlines
 -- ARGV: how many at most, the ms to put them off by
--- Returns their labels.
+-- Returns their sort_keys.
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local due = redis.call('ZRANGE', KEYS[1], '-inf', now, 'BYSCORE', 'LIMIT', 0, ARGV[1])
-for _, label in ipairs(due) do
-  redis.call('ZADD', KEYS[1], now + ARGV[2], label)
+for _, sort_key in ipairs(due) do
+  redis.call('ZADD', KEYS[1], now + ARGV[2], sort_key)
 end
 return due

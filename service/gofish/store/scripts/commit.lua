@@ -2,11 +2,11 @@
 -- Store a change to a game, if nobody else has since it was loaded. This is the only writer of games.
 -- KEYS: state, log, receipts, deadlines, open, live
 -- ARGV: the revision that was loaded ('' for a new game), the state led by its new revision, expiry in ms,
---       label, deadline in ms or '', 'open' or 'live' or '', a receipt's name or '', the receipt,
+--       sort_key, deadline in ms or '', 'open' or 'live' or '', a receipt's name or '', the receipt,
 --       the channel to wake, then the new events
 -- Returns 1 if it was stored, 0 if the race was lost.
 local state, log, receipts = KEYS[1], KEYS[2], KEYS[3]
-local revision, expires_at, label, deadline, list = ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
+local revision, expires_at, sort_key, deadline, list = ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
 
 if redis.call('GETRANGE', state, 0, 7) ~= revision then
   return 0
@@ -14,10 +14,10 @@ end
 
 local function index(key, wanted, score)
   if not wanted then
-    redis.call('ZREM', key, label)
+    redis.call('ZREM', key, sort_key)
     return
   end
-  redis.call('ZADD', key, score, label)
+  redis.call('ZADD', key, score, sort_key)
   if redis.call('PEXPIRETIME', key) < tonumber(expires_at) then
     redis.call('PEXPIREAT', key, expires_at)
   end

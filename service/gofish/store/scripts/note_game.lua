@@ -1,7 +1,7 @@
 #!lua
 -- List a game for a player who is about to sit down in it.
 -- KEYS: player, games, unfinished
--- ARGV: label, how many unfinished games are too many (0: never)
+-- ARGV: sort_key, how many unfinished games are too many (0: never)
 -- Returns 1 if noted, 0 if there are too many, nil if the player is gone.
 local expires_at = redis.call('PEXPIRETIME', KEYS[1])
 if expires_at < 0 then

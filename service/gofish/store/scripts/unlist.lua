@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Take an expired game out of its partition's indexes.
 -- KEYS: state, deadlines, open, live
--- ARGV: label
+-- ARGV: sort_key
 if redis.call('EXISTS', KEYS[1]) == 1 then
   return 0
 end

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Protocol
 
 from gofish.domain.bots import Level
-from gofish.domain.engine.game import Game
+from gofish.domain.engine.game import GameState
 from gofish.domain.engine.rules import Rules
 from gofish.domain.table import seating
 from gofish.domain.table.checks import finished_game
@@ -15,7 +15,7 @@ from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import Entry
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import DAY, Person, Practice, Setup, Table
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 
 
 class Guest(Protocol):
@@ -30,7 +30,7 @@ class Guest(Protocol):
 Entrant = Level | Guest
 
 
-class Foul(Exception):
+class BotError(Exception):
     """A guest crashed or made an illegal move. If it crashed, that exception is the cause."""
 
     def __init__(self, what: str, seed: int = 0) -> None:
@@ -42,7 +42,7 @@ def name_of(entrant: Entrant) -> str:
     return entrant if isinstance(entrant, str) else entrant.name
 
 
-def play_game(seated: Sequence[Entrant], rules: Rules, seed: int, rotation: int = 0) -> Game:
+def play_game(seated: Sequence[Entrant], rules: Rules, seed: int, rotation: int = 0) -> GameState:
     """Play the practice game of this seed to its end."""
     game_id = sha256(f"{seed}/{rotation}".encode()).hexdigest()[:12]
     # So that a guest that uses `random` plays the same way each time.
@@ -68,7 +68,7 @@ def play_game(seated: Sequence[Entrant], rules: Rules, seed: int, rotation: int 
         assert not isinstance(guest, str)  # the table moves for its own bots
         try:
             guest.command(table, people[seat].id, log[seen[seat] :]).perform(draft, people[seat])
-        except (Foul, Refusal) as fault:
-            what = f"made an illegal move ({fault.code}): {fault}" if isinstance(fault, Refusal) else fault
-            raise Foul(f"{guest.name}, in seat {seat}, {what}", seed) from fault.__cause__
+        except (BotError, ServiceError) as fault:
+            what = f"made an illegal move ({fault.code}): {fault}" if isinstance(fault, ServiceError) else fault
+            raise BotError(f"{guest.name}, in seat {seat}, {what}", seed) from fault.__cause__
         seen[seat] = len(log)

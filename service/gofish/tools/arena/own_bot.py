@@ -11,16 +11,16 @@ from typing import Any
 import msgspec
 
 from gofish.api.parsing import read_body
-from gofish.api.schemas.base import Strict
+from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.bodies import AskBody, GiveBody, LayBody
 from gofish.domain.presenters.game import show_game
 from gofish.domain.presenters.language import ENGLISH
 from gofish.domain.table.commands import Ask, Command, Give, Lay
 from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Table
-from gofish.tools.arena.game import Foul
+from gofish.tools.arena.game import BotError
 
-_ACTIONS: dict[str, tuple[Strict, Callable[..., Command]]] = {
+_ACTIONS: dict[str, tuple[RequestSchema, Callable[..., Command]]] = {
     "ask": (AskBody(), Ask),
     "give": (GiveBody(), Give),
     "lay": (LayBody(), Lay),
@@ -28,7 +28,7 @@ _ACTIONS: dict[str, tuple[Strict, Callable[..., Command]]] = {
 _EXAMPLE = """Return ask, give or lay with a JSON body, as in ("ask", {"rank": "8", "target": 1})."""
 
 
-class CannotLoad(Exception):
+class BotImportError(Exception):
     """Says in one line why a name gives no function."""
 
 
@@ -42,12 +42,12 @@ class OwnBot:
         try:
             answer = self._choose(game)
         except (Exception, SystemExit) as error:
-            raise Foul(f"raised {_in_a_line(error)}") from error
+            raise BotError(f"raised {_in_a_line(error)}") from error
         try:
             action, body = answer
             (schema, command), posted = _ACTIONS[action], json.dumps(body).encode()
         except (KeyError, TypeError, ValueError):
-            raise Foul(f"returned {reprlib.repr(answer)}. {_EXAMPLE}") from None
+            raise BotError(f"returned {reprlib.repr(answer)}. {_EXAMPLE}") from None
         return command(**schema.read(read_body(posted)))
 
 
@@ -57,15 +57,15 @@ def load_bot(name: str) -> OwnBot:
     is_path = place.endswith(".py") or len(Path(place).parts) > 1
     folder, module_name = (Path(place).parent, Path(place).stem) if is_path else (Path(), place)
     if not module_name or not function_name:
-        raise CannotLoad(f"Cannot read {name!r}. Name your bot as module:function, such as bot:choose.")
+        raise BotImportError(f"Cannot read {name!r}. Name your bot as module:function, such as bot:choose.")
     sys.path.insert(0, str(folder.resolve()))
     try:
         module = import_module(module_name)
     except (Exception, SystemExit) as error:
-        raise CannotLoad(f"Cannot import {module_name} from {folder.resolve()}: {_in_a_line(error)}") from None
+        raise BotImportError(f"Cannot import {module_name} from {folder.resolve()}: {_in_a_line(error)}") from None
     function = getattr(module, function_name, None)
     if not callable(function):
-        raise CannotLoad(f"{getattr(module, '__file__', None) or place} has no function {function_name}.")
+        raise BotImportError(f"{getattr(module, '__file__', None) or place} has no function {function_name}.")
     return OwnBot(name, function)
 
 

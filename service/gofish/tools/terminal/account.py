@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from gofish.tools.terminal.keyboard import Keyboard
 from gofish.tools.terminal.screen import Screen
-from gofish.tools.terminal.server import CannotPlay, Json, Refused, Server, is_token
+from gofish.tools.terminal.server import ApiError, Json, PlayError, Server, is_token
 from gofish.tools.terminal.tokens import TokenFile
 
 
@@ -18,7 +18,7 @@ class Account:
 
     def use_token(self, token: str) -> None:
         if not self._signs_in(token.strip()):
-            raise CannotPlay(f"{self._server.url} does not know GOFISH_TOKEN. Unset it to sign up afresh.")
+            raise PlayError(f"{self._server.url} does not know GOFISH_TOKEN. Unset it to sign up afresh.")
 
     def sign_in(self, tokens: TokenFile, name: str | None, signup_key: str | None) -> None:
         """As the player kept under this name, or without one the first that was kept. If need be, sign up."""
@@ -41,7 +41,7 @@ class Account:
         self._server.token = token
         try:
             self._server.get("/players/me")
-        except Refused as refusal:
+        except ApiError as refusal:
             if refusal.code != "unauthenticated":
                 raise
             return False
@@ -65,16 +65,16 @@ class Account:
             with suppress(EOFError):
                 key = getpass.getpass("This server's sign-up key: ")
         if not key:
-            raise CannotPlay("This server needs its sign-up key. Ask whoever runs it, and set GOFISH_SIGNUP_KEY.")
+            raise PlayError("This server needs its sign-up key. Ask whoever runs it, and set GOFISH_SIGNUP_KEY.")
         if is_token(key.strip()) and (player := self._try_sign_up(name, key.strip())):
             return player
-        raise CannotPlay("That is not this server's sign-up key. Ask whoever runs it.")
+        raise PlayError("That is not this server's sign-up key. Ask whoever runs it.")
 
     def _try_sign_up(self, name: str, key: str | None) -> Json | None:
         self._server.token = key
         try:
             return self._server.post("/players", {"name": name})
-        except Refused as refusal:
+        except ApiError as refusal:
             if refusal.code != "unauthenticated":
                 raise
             return None

@@ -41,7 +41,7 @@ class Order(NamedTuple):
     body: Json
 
 
-class Unclear(Exception):
+class CommandError(Exception):
     """A line with no one meaning, and what to type in its place."""
 
 
@@ -54,13 +54,13 @@ def read_order(line: str, game: Json) -> Order:
         case ["bot", *level] if game["status"] == "waiting":
             return Order("bots", {"level": " ".join(level) or None})
         case _ if game["status"] == "waiting":
-            raise Unclear("The cards are not dealt yet. Type help to see what you can do.")
+            raise CommandError("The cards are not dealt yet. Type help to see what you can do.")
         case _ if game["you"]["can"]["give"]:
-            raise Unclear("You have been asked for cards. Type one or all.")
+            raise CommandError("You have been asked for cards. Type one or all.")
         case _ if not game["you"]["can"]["ask"]:
-            raise Unclear("It is not your move.")
+            raise CommandError("It is not your move.")
         case ["give", *_] | ["one" | "all"]:
-            raise Unclear("Nobody is waiting for cards from you. It is your turn to ask.")
+            raise CommandError("Nobody is waiting for cards from you. It is your turn to ask.")
         case ["lay", *words]:
             return Order("lay", _lay(words))
         case ["ask", *words] | [*words]:
@@ -77,7 +77,7 @@ def _lay(words: list[str]) -> Json:
             return {"rank": rank, "count": int(count)}
         case [count, rank] if count in _COUNTS:
             return {"rank": rank, "count": _COUNTS[count]}
-    raise Unclear("Type lay and a rank, as in lay 8; or lay 8 2 for just two of them.")
+    raise CommandError("Type lay and a rank, as in lay 8; or lay 8 2 for just two of them.")
 
 
 def _ask(words: list[str], game: Json) -> Json:
@@ -90,7 +90,7 @@ def _ask(words: list[str], game: Json) -> Json:
             return ask
     choices = ", ".join(f"{seat['name']} ({seat['seat']})" for seat in seats if seat["seat"] in can["targets"])
     example = f"{can['targets'][0]} {can['ranks'][0]}"
-    raise Unclear(f"Type a name or seat number, then a rank, as in {example}. You can ask {choices}.")
+    raise CommandError(f"Type a name or seat number, then a rank, as in {example}. You can ask {choices}.")
 
 
 def _with_target(words: list[str], seats: list[Json]) -> Json | None:
@@ -100,7 +100,7 @@ def _with_target(words: list[str], seats: list[Json]) -> Json | None:
             found = [seat for seat in seats if matches(who, seat)]
             if len(found) > 1:
                 choices = " or ".join(f"{seat['seat']} for {seat['name']}" for seat in found)
-                raise Unclear(f"That could be more than one player. Type the seat number: {choices}.")
+                raise CommandError(f"That could be more than one player. Type the seat number: {choices}.")
             if found:
                 return {"rank": rank, "target": found[0]["seat"]}
     return None

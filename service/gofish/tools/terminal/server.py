@@ -18,11 +18,11 @@ _ANSWER_SECONDS = 15
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-class CannotPlay(Exception):
+class PlayError(Exception):
     """Ends the command, with a sentence that says what to do."""
 
 
-class Refused(CannotPlay):
+class ApiError(PlayError):
     """The service said no, and nothing has changed."""
 
     def __init__(self, problem: Json) -> None:
@@ -31,7 +31,7 @@ class Refused(CannotPlay):
         self.fields: list[str] = [fault["pointer"] for fault in problem.get("errors", ())]
 
 
-class _TryAgain(Exception):
+class _RetryableError(Exception):
     def __init__(self, reason: str, seconds: int = 0) -> None:
         super().__init__(reason)
         self.seconds = seconds
@@ -53,8 +53,8 @@ class Server:
         self._opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
 
     def check(self) -> None:
-        """Raise `CannotPlay` unless a Go Fish server is there."""
-        with suppress(Refused):
+        """Raise `PlayError` unless a Go Fish server is there."""
+        with suppress(ApiError):
             self.get("/players/me")
 
     def get(self, path: str, **query: Any) -> Json:
@@ -74,12 +74,12 @@ class Server:
         while True:
             try:
                 return self._send(request, _ANSWER_SECONDS + query.get("wait", 0))
-            except _TryAgain as failure:
+            except _RetryableError as failure:
                 if give_up is None:
                     give_up = time.monotonic() + self._patience
                     self._warn(f"{self.url} is not answering ({failure}). Trying again...")
                 if time.monotonic() >= give_up:
-                    raise CannotPlay(f"{self.url} is still not answering ({failure}). Try again later.") from None
+                    raise PlayError(f"{self.url} is still not answering ({failure}). Try again later.") from None
                 time.sleep(min(max(pause, failure.seconds), self._patience))
                 pause = min(2 * pause, 4)
 
@@ -95,22 +95,24 @@ class Server:
             cause = getattr(error, "reason", error)
             reason = str(getattr(cause, "strerror", None) or cause).strip()
             if self._has_answered:
-                raise _TryAgain(reason) from None
-            raise CannotPlay(
+                raise _RetryableError(reason) from None
+            raise PlayError(
                 f"No server answers at {self.url} ({reason}).\n"
                 "Start one in another terminal with `gofish serve`, or name one with --url."
             ) from None
         self._has_answered = True
         if response.status >= 500 or response.status == 429:
             seconds = response.headers.get("Retry-After", "")
-            raise _TryAgain(answer.get("title", f"HTTP {response.status}"), int(seconds) if seconds.isdecimal() else 0)
+            raise _RetryableError(
+                answer.get("title", f"HTTP {response.status}"), int(seconds) if seconds.isdecimal() else 0
+            )
         if response.status < 300 and answer.keys() & {"id", "games", "why"}:
             return answer
         if answer.keys() >= {"code", "detail"} and answer["code"] != "not_found":
-            raise Refused(answer)
+            raise ApiError(answer)
         if location := response.headers.get("Location"):
-            raise CannotPlay(f"{self.url} redirects to {location}. If you trust that server, name it with --url.")
-        raise CannotPlay(f"{self.url} does not answer as a Go Fish server (HTTP {response.status}). Check --url.")
+            raise PlayError(f"{self.url} redirects to {location}. If you trust that server, name it with --url.")
+        raise PlayError(f"{self.url} does not answer as a Go Fish server (HTTP {response.status}). Check --url.")
 
 
 def is_token(text: str) -> bool:
@@ -128,7 +130,7 @@ def _base_url(text: str) -> str:
     except ValueError:
         is_valid = False
     if not is_valid or not parts.path.isascii():
-        raise CannotPlay(f"--url must be an address such as http://localhost:8000, not {text!r}.")
+        raise PlayError(f"--url must be an address such as http://localhost:8000, not {text!r}.")
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/v1')}"
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from gofish.tools.terminal.game import cards_to_give, has_stand_in, is_my_move, is_over, other_seats
 from gofish.tools.terminal.inbox import Inbox
 from gofish.tools.terminal.keyboard import Keyboard
-from gofish.tools.terminal.orders import HELP, Order, Unclear, read_order
+from gofish.tools.terminal.orders import HELP, CommandError, Order, read_order
 from gofish.tools.terminal.screen import Screen
-from gofish.tools.terminal.server import Json, Refused, Server
+from gofish.tools.terminal.server import ApiError, Json, Server
 
 _MOVES = ("ask", "give", "lay")
 _FATAL = ("unauthenticated", "game_not_found")
@@ -21,7 +21,7 @@ _ADVICE = {
 }
 
 
-class Sitting:
+class PlaySession:
     def __init__(
         self, server: Server, screen: Screen, keyboard: Keyboard, game: Json, invitation: Callable[[str], str]
     ) -> None:
@@ -97,9 +97,9 @@ class Sitting:
                     self._hint()
                 case _:
                     self._send(order)
-        except Unclear as error:
+        except CommandError as error:
             self._screen.warn(str(error))
-        except Refused as refusal:
+        except ApiError as refusal:
             if refusal.code in _FATAL:
                 raise
             if "/rank" in refusal.fields:
@@ -113,7 +113,7 @@ class Sitting:
         guard = {"if_version": version} if order.action in _MOVES else {}
         try:
             game = self._server.post(f"{self._path}/{order.action}", order.body | guard, after=version)
-        except Refused as refusal:
+        except ApiError as refusal:
             if refusal.code not in _OVERTAKEN:
                 raise
             game = self._server.get(self._path, after=version)

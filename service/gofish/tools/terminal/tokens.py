@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
-from gofish.tools.terminal.server import CannotPlay, is_token
+from gofish.tools.terminal.server import PlayError, is_token
 
 
 class TokenFile:
@@ -20,13 +20,13 @@ class TokenFile:
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except OSError as error:
-            raise CannotPlay(f"Cannot read {self.path}: {error.strerror}.") from None
+            raise PlayError(f"Cannot read {self.path}: {error.strerror}.") from None
         except ValueError:
             tokens = None
         if not isinstance(tokens, dict) or not all(
             isinstance(each, str) and is_token(each) for each in tokens.values()
         ):
-            raise CannotPlay(f"{self.path} is damaged. Mend it, or delete it to sign up afresh.")
+            raise PlayError(f"{self.path} is damaged. Mend it, or delete it to sign up afresh.")
         return tokens
 
     def keep(self, name: str, token: str) -> None:

@@ -11,7 +11,7 @@ from gofish.domain.ids import read_id
 from gofish.domain.presenters.game import Seat, show_seats
 from gofish.domain.presenters.record import Record
 from gofish.domain.table.state import Sitter
-from gofish.tools.verify.errors import Flaw, check_equal
+from gofish.tools.verify.errors import RecordError, check_equal
 from gofish.tools.verify.gathering import gather
 from gofish.tools.verify.log import Log
 from gofish.tools.verify.replay import Replay
@@ -19,9 +19,9 @@ from gofish.tools.verify.shuffle import check_shuffle, top_cards
 
 
 def check_record(record: Record) -> None:
-    """Raise the first `Flaw`, if there is one."""
+    """Raise the first `RecordError`, if there is one."""
     if read_id(record.id) != record.id:
-        raise Flaw(".id", "is not a game's id.")
+        raise RecordError(".id", "is not a game's id.")
     check_shuffle(record)
     log = Log(record.events)
     sitters = gather(log)
@@ -35,19 +35,19 @@ def check_record(record: Record) -> None:
 
 def _check_rules(rules: Rules, seats: int) -> None:
     if rules.hand_size not in range(MIN_HAND, largest_hand(seats) + 1):
-        raise Flaw(".rules.hand_size", f"must be {MIN_HAND} to {largest_hand(seats)} with {seats} seats.")
+        raise RecordError(".rules.hand_size", f"must be {MIN_HAND} to {largest_hand(seats)} with {seats} seats.")
     if rules.book_size not in (2, 3, 4):
-        raise Flaw(".rules.book_size", "must be 2, 3 or 4.")
+        raise RecordError(".rules.book_size", "must be 2, 3 or 4.")
 
 
 def _with_player_ids(sitters: Sequence[Sitter], seats: Sequence[Seat]) -> tuple[Sitter, ...]:
     """No event names a player's id, so the record's own are taken, if they could be true."""
     if len(seats) != len(sitters):
-        raise Flaw(".seats", f"has {len(seats)} entries, but {len(sitters)} players were dealt in.")
+        raise RecordError(".seats", f"has {len(seats)} entries, but {len(sitters)} players were dealt in.")
     ids = [seat.player_id for seat in seats]
     for place, (sitter, player_id) in enumerate(zip(sitters, ids, strict=True)):
         if sitter.bot and player_id is not None:
-            raise Flaw(f".seats[{place}].player_id", "must be null for a bot.")
+            raise RecordError(f".seats[{place}].player_id", "must be null for a bot.")
         if not sitter.bot and (not player_id or player_id in ids[:place]):
-            raise Flaw(f".seats[{place}].player_id", "must be an id that no other seat has.")
+            raise RecordError(f".seats[{place}].player_id", "must be an id that no other seat has.")
     return tuple(replace(sitter, player_id=player_id) for sitter, player_id in zip(sitters, ids, strict=True))

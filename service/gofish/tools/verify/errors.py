@@ -7,7 +7,7 @@ from msgspec import json, to_builtins
 _LONGEST_VALUE = 80
 
 
-class Flaw(Exception):
+class RecordError(Exception):
     """The first thing wrong with a record, and where: a path as jq writes it, such as `.events[3].cards`."""
 
     def __init__(self, path: str, fault: str) -> None:
@@ -29,12 +29,12 @@ def _compare(path: str, found: Any, expected: Any, source: str) -> None:
     if isinstance(found, dict) and isinstance(expected, dict):
         for key in expected | found:
             if key not in found:
-                raise Flaw(f"{path}.{key}", f"is missing, but by {source} it is {quoted(expected[key])}.")
+                raise RecordError(f"{path}.{key}", f"is missing, but by {source} it is {quoted(expected[key])}.")
             if key not in expected:
-                raise Flaw(f"{path}.{key}", "does not belong there.")
+                raise RecordError(f"{path}.{key}", "does not belong there.")
             _compare(f"{path}.{key}", found[key], expected[key], source)
     elif isinstance(found, list | tuple) and isinstance(expected, list | tuple) and len(found) == len(expected):
         for place, (item, right_item) in enumerate(zip(found, expected, strict=True)):
             _compare(f"{path}[{place}]", item, right_item, source)
     elif found != expected:
-        raise Flaw(path, f"is {quoted(found)}, but by {source} it is {quoted(expected)}.")
+        raise RecordError(path, f"is {quoted(found)}, but by {source} it is {quoted(expected)}.")

@@ -9,7 +9,7 @@ from gofish.domain.engine.events import Event, SeenEvent
 from gofish.domain.presenters.events import type_of
 from gofish.domain.presenters.record import RecordEvent, record_event
 from gofish.domain.table.events import Entry, TableEvent
-from gofish.tools.verify.errors import Flaw, check_equal, quoted
+from gofish.tools.verify.errors import RecordError, check_equal, quoted
 
 _TYPES = {type_of(kind) for kind in get_args(SeenEvent | TableEvent)}
 
@@ -22,7 +22,7 @@ class Log:
     @property
     def next(self) -> RecordEvent:
         if self._place == len(self._events):
-            raise Flaw(".events", "ends before the game does.")
+            raise RecordError(".events", "ends before the game does.")
         return self._events[self._place]
 
     def expect(self, *events: Event | TableEvent) -> None:
@@ -32,20 +32,20 @@ class Log:
             expected = replace(record_event(Entry(self._place + 1, 0, event)), at=found.at)
             check_equal(self._path, found, expected, "the replay")
             if self._place and found.at < self._events[self._place - 1].at:
-                raise Flaw(f"{self._path}.at", "is earlier than the event before it.")
+                raise RecordError(f"{self._path}.at", "is earlier than the event before it.")
             self._place += 1
 
     def expect_end(self) -> None:
         if self._place < len(self._events):
-            raise Flaw(self._path, "comes after the game's end.")
+            raise RecordError(self._path, "comes after the game's end.")
 
-    def impossible(self, reason: str) -> Flaw:
+    def impossible(self, reason: str) -> RecordError:
         """Why the next event cannot have happened."""
         if self.next.type not in _TYPES:
-            return Flaw(
+            return RecordError(
                 f"{self._path}.type", f"is {quoted(self.next.type)}, which is no event that this release knows."
             )
-        return Flaw(self._path, f"({self.next.type}) cannot have happened: {reason}")
+        return RecordError(self._path, f"({self.next.type}) cannot have happened: {reason}")
 
     @property
     def _path(self) -> str:

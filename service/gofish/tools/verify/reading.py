@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import ValidationError, convert, to_builtins
 
 from gofish.domain.presenters.record import RECORD_FORMAT, Record
-from gofish.tools.verify.errors import Flaw, quoted
+from gofish.tools.verify.errors import RecordError, quoted
 
 MAX_BYTES = 32 * 2**20
 
@@ -25,7 +25,7 @@ def read_record(raw: bytes) -> tuple[Record, list[str]]:
         record = convert(document, Record)
     except ValidationError as error:
         fault, _, path = str(error).partition(" - at `$")
-        raise Flaw(path.rstrip("`") or "The record", f"is malformed: {fault[:200]}.") from None
+        raise RecordError(path.rstrip("`") or "The record", f"is malformed: {fault[:200]}.") from None
     return record, list(dict.fromkeys(_unknown_keys("", document, to_builtins(record))))
 
 
@@ -56,7 +56,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for key, value in pairs:
         if key in members:
-            raise Flaw("", f"The key {json.dumps(key[:40])} is given twice, so two readers could see two games.")
+            raise RecordError("", f"The key {json.dumps(key[:40])} is given twice, so two readers could see two games.")
         members[key] = value
     return members
 
@@ -69,10 +69,12 @@ def _number(text: str) -> int | float:
 def _check_format(document: Any) -> None:
     match document:
         case {"format": int(number)} if number > RECORD_FORMAT:
-            raise Flaw(".format", f"is {quoted(number)}, but this release reads {RECORD_FORMAT}. Upgrade gofish.")
+            raise RecordError(
+                ".format", f"is {quoted(number)}, but this release reads {RECORD_FORMAT}. Upgrade gofish."
+            )
         case {"format": number}:
             if number != RECORD_FORMAT:
-                raise Flaw(".format", f"must be the number {RECORD_FORMAT}.")
+                raise RecordError(".format", f"must be the number {RECORD_FORMAT}.")
         case {"code": str(), "detail": str(detail)}:
             raise _no_record(f"it is the service's refusal, {quoted(detail)}")
         case {"status": _, "you": _}:
@@ -88,15 +90,17 @@ def _unknown_keys(path: str, written: Any, understood: Any) -> Iterator[str]:
     elif isinstance(written, dict):
         for key, known in understood.items():
             if key not in written:  # The struct has filled in a default.
-                raise Flaw(f"{path}.{key}", "is missing.")
+                raise RecordError(f"{path}.{key}", "is missing.")
             yield from _unknown_keys(f"{path}.{key}", written[key], known)
         for key in written:
             if key not in understood:
                 key_path = f"{path}.{key if re.fullmatch(r'[A-Za-z0-9_]{1,40}', key) else quoted(key)}"
                 if path in _CLOSED:
-                    raise Flaw(key_path, "is unknown to this release, and could change the game. Try a newer gofish.")
+                    raise RecordError(
+                        key_path, "is unknown to this release, and could change the game. Try a newer gofish."
+                    )
                 yield key_path
 
 
-def _no_record(reason: str) -> Flaw:
-    return Flaw("", f"This is not a game's record: {reason}. {_SOURCE}")
+def _no_record(reason: str) -> RecordError:
+    return RecordError("", f"This is not a game's record: {reason}. {_SOURCE}")

@@ -20,7 +20,7 @@ class Advice(Struct, frozen=True):
     reason: Reason
 
 
-def choose(view: SeatView, clues: Clues, dice: Random) -> Move:
+def choose(view: SeatView, clues: Clues, rng: Random) -> Move:
     if view.can.give:
         # The asker must then risk their turn to learn whether there are more.
         return Give("one")
@@ -32,11 +32,11 @@ def choose(view: SeatView, clues: Clues, dice: Random) -> Move:
     asks = asks_to_weigh(position, odds)
     worths = network_for(position).worths(position, odds, asks)
     best = max(worths)
-    rank, target = dice.choice([ask for ask, worth in zip(asks, worths, strict=True) if worth > best - 1e-6])
+    rank, target = rng.choice([ask for ask, worth in zip(asks, worths, strict=True) if worth > best - 1e-6])
     return Ask(RANKS[rank], target)
 
 
-def advise(view: SeatView, clues: Clues, dice: Random) -> Advice:
+def advise(view: SeatView, clues: Clues, rng: Random) -> Advice:
     """The hard bot's move, and a true reason for it."""
-    move = choose(view, clues, dice)
+    move = choose(view, clues, rng)
     return Advice(move, reason_for(move, view, clues))

@@ -5,7 +5,7 @@ import logging
 import threading
 
 from gofish.app import create_app, create_backend
-from gofish.errors import Refusal
+from gofish.errors import ServiceError
 from gofish.jobs.clocks import keep_sweeping
 from gofish.settings import Settings
 from gofish.store import health
@@ -13,7 +13,7 @@ from gofish.store import health
 log = logging.getLogger(__name__)
 
 
-class Duties:
+class WorkerApp:
     def __init__(self, settings: Settings) -> None:
         self._backend = create_backend(settings)
         self._stop = threading.Event()
@@ -36,5 +36,5 @@ class Duties:
                 for risk in health.risks(self._backend.link):
                     log.warning(risk)
                 return
-            except Refusal:
+            except ServiceError:
                 self._stop.wait(5)
