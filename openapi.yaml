@@ -412,7 +412,7 @@ paths:
       tags:
       - Games
       summary: Read a game, or wait for it to change
-      description: 'With `wait=60&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
+      description: 'With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
         When time runs out, the answer is the ordinary one.'
       parameters:
       - name: id
@@ -3375,7 +3375,7 @@ components:
         title: Not your turn
         status: 409
         code: not_your_turn
-        detail: Read the game with `?wait=60&until=turn`.
+        detail: Read the game with `?wait=25&until=turn`.
     wrong_action:
       value:
         type: /docs#wrong_action

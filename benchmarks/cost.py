@@ -15,11 +15,13 @@ from msgspec.structs import replace
 from benchmarks.rig import Floor, Rig, cpu_seconds, percentile, report, service, spread
 from benchmarks.tables import Tables
 from benchmarks.wire import request, send_all
+from gofish.app import create_backend
 from gofish.domain.ids import random_id
-from gofish.services.reading import sort_key_of
-from gofish.store import formats, games, keys
+from gofish.settings import Settings
+from gofish.store.formats import Receipt
+from gofish.store.games import StoredGame
 from gofish.store.redis.address import parse_address
-from gofish.store.redis.client import SingleClient
+from tests.support.releases import FirstRelease
 
 WARM_UP = 5
 ROUNDS = 60
@@ -34,19 +36,22 @@ def move_cost(rig, tables):
 
 
 def against_the_floor(clients):
-    with service() as rig, Floor(rig.redis) as server:
-        floor, tables = Rig(server, rig.redis, probe=request("GET", "/")), Tables(rig, BATCH)
-        bare, views, moves = [], [], []
+    with service() as rig, service(FirstRelease) as old, Floor(rig.redis) as server:
+        floor = Rig(server, rig.redis, probe=request("GET", "/"))
+        sides = [(each, Tables(each, BATCH), {"view": [], "move": []}) for each in (rig, old)]
+        bare = []
         for _ in range(WARM_UP + ROUNDS):
             bare.append(floor.cost([request("GET", "/")] * BATCH, clients)[0])
-            views.append(_costs(rig, tables, tables.views(), clients))
-            moves.append(_costs(rig, tables, tables.moves(), clients))
-            tables.replace_finished()
+            for each, tables, rounds in sides:
+                rounds["view"].append(_costs(each, tables, tables.views(), clients))
+                rounds["move"].append(_costs(each, tables, tables.moves(), clients))
+                tables.replace_finished()
     print(f"With {clients} at a time:")
     report("  the floor, in µs of CPU", spread(bare[WARM_UP:], 0))
-    for name, rounds in (("view", views), ("move", moves)):
-        worker, redis, trips = zip(*rounds[WARM_UP:], strict=True)
+    for name in ("view", "move"):
+        (worker, redis, trips), (released, *_) = (zip(*rounds[name][WARM_UP:], strict=True) for *_, rounds in sides)
         report(f"  a {name}, in floors", spread(list(map(truediv, worker, bare[WARM_UP:]))))
+        report("    against the first release", spread(list(map(truediv, worker, released))))
         report("    Redis's own CPU, in µs", spread(redis, 0))
         report("    Redis round trips", spread(trips, 1))
 
@@ -102,7 +107,7 @@ def in_a_full_lobby():
         for rig, listed in ((few, 100), (many, 10_000)):
             token = rig.connect().call("POST", "/v1/players", body={"name": "Player"})["token"]
             game = rig.connect().call("POST", "/v1/games", token, {"visibility": "public"})
-            _copy_game(rig, game["id"], listed - 1, lobby="open")
+            _copy_game(rig, game["id"], listed - 1)
             pages.append([request("GET", "/v1/games?scope=open", token)] * 30)
         ratios = [many.cost(pages[1])[0] / few.cost(pages[0])[0] for _ in range(ROUNDS)]
     report("a lobby page with 10,000 open games, against 100", spread(ratios))
@@ -144,28 +149,13 @@ def at_full_speed():
     report("their latency in ms: p50, p99", f"{percentile(latencies, 50):.1f}, {percentile(latencies, 99):.1f}")
 
 
-def _copy_game(rig, game_id, count, lobby=None):
-    """Store copies under new ids, through the real commit script but without HTTP."""
-    state, log, _ = keys.of_game(game_id)
-    table, events = formats.unpack_state(rig.redis.client.get(state)), rig.redis.client.lrange(log, 0, -1)
-    link = SingleClient(parse_address(rig.redis.url), wait_replicas=0)
-    copies = [replace(table, id=random_id(), created_at=table.created_at + number) for number in range(count)]
-    for start in range(0, count, 500):
-        calls = [
-            games.commit(
-                copy.id,
-                loaded_revision=b"",
-                state=formats.pack_state(copy),
-                events=events,
-                receipt=(os.urandom(12), os.urandom(12)),
-                expires_at=copy.expires_at,
-                sort_key=sort_key_of(copy),
-                deadline=copy.deadline,
-                lobby=lobby,
-            )
-            for copy in copies[start : start + 500]
-        ]
-        assert set(link.run(calls)) == {1}
+def _copy_game(rig, game_id, count):
+    """Store copies under new ids, through the real repository but without HTTP."""
+    games = create_backend(Settings(redis_url=parse_address(rig.redis.url))).games
+    stored = games.load(game_id, after=0)
+    for number in range(count):
+        copy = replace(stored.table, id=random_id(), created_at=stored.table.created_at + number)
+        assert games.save(StoredGame(0), copy, stored.entries, (os.urandom(12), Receipt(os.urandom(8), 0)))
 
 
 PARTS = {

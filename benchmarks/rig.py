@@ -42,9 +42,9 @@ class Rig:
 
 
 @contextmanager
-def service():
+def service(kind=Instance, **settings):
     """With the token check, the rate limit, metrics and the access log all on."""
-    with RedisServer() as redis, Instance(redis_url=redis.url, rate_limit=1_000_000) as instance:
+    with RedisServer() as redis, kind(redis_url=redis.url, rate_limit=1_000_000, **settings) as instance:
         yield Rig(instance, redis)
 
 

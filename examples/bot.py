@@ -34,7 +34,7 @@ def play(server="http://localhost:8000", game_id=None):
     path, body = (f"/{game_id}/join", {"give_policy": "decide"}) if game_id else ("", {"bots": ["medium"]})
     url, seen = f"{server}/v1/games/{call(f'{server}/v1/games{path}', token, body)['id']}", 0
     while True:
-        game = call(f"{url}?wait=60&until=turn&after={seen}", token)
+        game = call(f"{url}?wait=25&until=turn&after={seen}", token)
         seen = game["version"]
         for event in game["events"]:
             print(event["text"])

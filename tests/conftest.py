@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gofish.app import create_app, create_backend
+from gofish.app import build_app, create_backend
 from gofish.settings import Settings
 from gofish.store.redis.address import parse_address
 from tests.support.client import Api, in_process
@@ -43,14 +43,15 @@ def service(store, redis_server):
     def make(**changes):
         backend = create_backend(replace(Settings(redis_url=parse_address(redis_server.url)), **changes))
         backends.append(backend)
-        send = in_process(create_app(backend))
-        send.backend = backend
+        app = build_app(backend)
+        send = in_process(app)
+        send.app, send.backend = app, backend
         return Api(send)
 
     yield make
     for backend in backends:
         backend.wakeups.close()
-        backend.link.close()
+        backend.redis.close()
 
 
 @pytest.fixture

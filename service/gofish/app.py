@@ -1,30 +1,73 @@
 """Wiring: from settings to a Flask app."""
 
-from flask import Flask
+import logging
+import os
 
-from gofish.api.errors import handle_errors
-from gofish.api.lean_flask import LeanFlask
-from gofish.api.middleware import RequestMiddleware
-from gofish.api.routes import RESOURCES, service
+from flask import Flask, request_started
+
+from gofish.api.setup import init_app
+from gofish.errors import StartupError
+from gofish.jobs.runner import Jobs
 from gofish.services.backend import Backend
-from gofish.settings import Settings
+from gofish.settings import Settings, misspelt_variables, read_settings
+from gofish.store.deadlines import DeadlineRepository
+from gofish.store.games import GameRepository
+from gofish.store.lists import ListRepository
+from gofish.store.players import PlayerRepository
 from gofish.store.redis.client import SingleClient
 from gofish.store.redis.cluster import ClusterClient
 from gofish.store.wakeups import Wakeups
+from gofish.telemetry.logs import send_notices_to_stderr
+
+log = logging.getLogger(__name__)
+
+
+def create_app() -> Flask:
+    """The whole service for any WSGI server, set up from the `GOFISH_` variables, with its jobs running."""
+    if not logging.root.handlers:
+        send_notices_to_stderr()
+    for warning in misspelt_variables(os.environ):
+        log.warning(warning)
+    settings = read_settings(os.environ)
+    backends: dict[int, Backend] = {}
+
+    def backend_of_this_process() -> Backend:
+        # A process that is forked later, as by gunicorn's --preload, has no threads and must share no connection.
+        if (pid := os.getpid()) not in backends:
+            fresh = create_backend(settings)
+            if backends.setdefault(pid, fresh) is fresh:
+                jobs = Jobs(fresh)
+                jobs.start()
+                jobs.inspect_redis_soon()
+        return backends[pid]
+
+    def use_own_backend(app: Flask) -> None:
+        app.extensions["gofish"] = backend_of_this_process()
+
+    app = build_app(backend_of_this_process())
+    request_started.connect(use_own_backend, app, weak=False)
+    return app
+
+
+def build_app(backend: Backend) -> Flask:
+    """The app alone: no job runs."""
+    app = Flask("gofish", static_folder=None)
+    app.extensions["gofish"] = backend
+    init_app(app, backend.settings)
+    return app
 
 
 def create_backend(settings: Settings) -> Backend:
     address = settings.redis_url
-    assert address, "the server starts a private Redis before any worker"
-    link = (ClusterClient if address.cluster else SingleClient)(address, settings.wait_replicas)
-    return Backend(settings, link, Wakeups(link, settings.max_waiters))
-
-
-def create_app(backend: Backend) -> Flask:
-    app = LeanFlask("gofish", static_folder=None)
-    app.url_map.merge_slashes = False
-    for blueprint in (*RESOURCES, service.blueprint):
-        app.register_blueprint(blueprint)
-    handle_errors(app)
-    app.wsgi_app = RequestMiddleware(app.wsgi_app, backend)  # type: ignore[method-assign]
-    return app
+    if not address:
+        raise StartupError("Set GOFISH_REDIS_URL, as in redis://localhost:6379. Only gofish serve runs its own Redis.")
+    client = (ClusterClient if address.cluster else SingleClient)(address, settings.wait_replicas)
+    return Backend(
+        settings,
+        client,
+        PlayerRepository(client, settings.player_ttl_millis),
+        GameRepository(client),
+        ListRepository(client),
+        DeadlineRepository(client),
+        Wakeups(client, settings.max_waiters),
+    )

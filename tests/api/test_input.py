@@ -6,6 +6,7 @@ import pytest
 
 from gofish.api.parsing import read_body
 from gofish.api.schemas.bodies import AskBody
+from gofish.api.schemas.errors import load
 from gofish.errors import ServiceError
 
 RULES = '{"rules": {"lucky_draw": true}}'
@@ -48,13 +49,13 @@ def test_empty_and_null_mean_left_out(ada, body):
     ],
 )
 def test_a_rank_is_read_however_it_is_spelt(rank, spellings):
-    assert {AskBody().read({"rank": spelling})["rank"] for spelling in spellings} == {rank}
+    assert {load(AskBody(), {"rank": spelling})["rank"] for spelling in spellings} == {rank}
 
 
 @pytest.mark.parametrize("rank", [1, 11, "1", True, 8.5, "8s", "8H", "", "none", None, ["8"], {}, 10**30])
 def test_what_is_no_rank_is_refused_with_the_list_of_ranks(rank):
     with pytest.raises(ServiceError, match="A, 2, 3, 4, 5, 6, 7, 8, 9, 10, J, Q or K"):
-        AskBody().read({"rank": rank})
+        load(AskBody(), {"rank": rank})
 
 
 @pytest.mark.parametrize(

@@ -51,10 +51,10 @@ def test_a_repeat_is_a_replay_even_with_a_version_that_it_made_stale(ada, bo, ol
 def test_a_failure_between_its_two_steps_is_mended_by_a_repeat(ada, old, monkeypatch):
     real_commit = rematch.commit
 
-    def failing_on_the_old_game(backend, reader, game_id, *rest):
+    def failing_on_the_old_game(backend, game_id, *rest):
         if game_id == old["id"]:
             raise ServiceError("unavailable", "Gone.")
-        return real_commit(backend, reader, game_id, *rest)
+        return real_commit(backend, game_id, *rest)
 
     with monkeypatch.context() as patch:
         patch.setattr(rematch, "commit", failing_on_the_old_game)

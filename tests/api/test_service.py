@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from gofish.api.errors import KINDS
-from gofish.api.openapi.document import as_yaml
-from gofish.api.routes import games
+from gofish.api.openapi.document import as_yaml, openapi_document
+from gofish.api.routes import common
 from gofish.errors import Code
 from gofish.store.redis.address import parse_address
 from tests.support.contract import SPEC_FILE, check_shape, spec
@@ -19,8 +19,8 @@ ORIGIN = {"Origin": "https://app.example"}
 PREFLIGHT = ORIGIN | {"Access-Control-Request-Method": "POST"}
 
 
-def test_the_spec_file_is_not_stale():
-    assert SPEC_FILE.read_text(encoding="utf-8") == as_yaml(), "run `make openapi`"
+def test_the_spec_file_is_not_stale(api):
+    assert SPEC_FILE.read_text(encoding="utf-8") == as_yaml(openapi_document(api.send.app)), "run `make openapi`"
 
 
 def test_the_spec_is_served_in_both_forms(api):
@@ -93,7 +93,7 @@ def test_without_redis_the_process_lives_but_is_not_ready(service, api, ada):
 
 def test_a_bug_is_logged_under_the_requests_id_and_shows_nothing(ada, monkeypatch, caplog):
     game = ada.create()
-    monkeypatch.setattr(games, "show_game", lambda *_: {}["a secret"])
+    monkeypatch.setattr(common, "show_game", lambda *_: {}["a secret"])
     reply = ada.get(game)
     assert (reply.code, "secret" in reply.text) == ("internal_error", False)
     assert [record.request_id for record in caplog.records] == [reply.headers["X-Request-Id"]]

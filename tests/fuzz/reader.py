@@ -8,16 +8,22 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["gofish", "urllib"]):
-    from gofish.api.answers import encode
-    from gofish.api.errors import problem_of
-    from gofish.api.parsing import read_body, read_query
-    from gofish.api.routes import RESOURCES
-    from gofish.api.transport import accepted_language
-    from gofish.errors import ServiceError
+    from flask import Flask
+    from msgspec.json import encode
 
-OPERATIONS = [operation for resource in RESOURCES for operation, _ in resource.operations]
-BODIES = {type(each.body): (read_body, each.body) for each in OPERATIONS}
-QUERIES = {type(each.query): (lambda raw: read_query(raw.decode("latin-1")), each.query) for each in OPERATIONS}
+    from gofish.api.errors import problem_of
+    from gofish.api.inputs import best_language
+    from gofish.api.openapi.paths import routes_of
+    from gofish.api.parsing import read_body, read_query
+    from gofish.api.schemas.errors import load
+    from gofish.api.setup import init_app
+    from gofish.errors import ServiceError
+    from gofish.settings import Settings
+
+init_app(app := Flask("fuzz"), Settings())
+OPERATIONS = [route.operation for route in routes_of(app)]
+BODIES = {each.body: (read_body, each.body()) for each in OPERATIONS if each.body}
+QUERIES = {each.query: (read_query, each.query()) for each in OPERATIONS if each.query}
 READERS = [*BODIES.values(), *QUERIES.values()]
 SEEDS = [
     *(encode(operation.example) for operation in OPERATIONS if operation.example),
@@ -32,9 +38,9 @@ SEEDS = [
 def read(data):
     """The first byte chooses the route."""
     (parse, schema), raw = READERS[sum(data[:1]) % len(READERS)], data[1:]
-    accepted_language({"HTTP_ACCEPT_LANGUAGE": raw[:24].decode("latin-1")})
+    best_language(raw[:24].decode("latin-1"))
     try:
-        meaning = schema.read(parse(raw))
+        meaning = load(schema, parse(raw))
     except ServiceError as refusal:
         encode(problem_of(refusal))
     else:

@@ -7,7 +7,7 @@ import json
 from base64 import b64encode
 from random import Random
 
-from gofish.app import create_app, create_backend
+from gofish.app import build_app, create_backend
 from gofish.settings import Settings
 from gofish.store.redis.address import parse_address
 from tests.support.client import Api, in_process
@@ -86,6 +86,6 @@ def commands_that_restore(store):
 if __name__ == "__main__":
     with RedisServer() as redis:
         backend = create_backend(Settings(redis_url=parse_address(redis.url), signup_rate_limit=0))
-        sample = populate(Api(in_process(create_app(backend))), backend)
+        sample = populate(Api(in_process(build_app(backend))), backend)
         sample["redis"] = list(commands_that_restore(redis.client))
         print("{\n" + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sample.items()) + "\n}")

@@ -3,9 +3,8 @@
 import pytest
 
 from gofish.jobs.clocks import CLAIM_MILLIS, sweep
-from gofish.services import games as playing
-from gofish.services import own_games
-from gofish.store import games, keys
+from gofish.services import games, own_games
+from gofish.store import keys
 from tests.support.clocks import make_overdue
 from tests.support.games import dealt, seated, types
 
@@ -20,14 +19,14 @@ def meanwhile(monkeypatch):
     """Arranges a call between the next action's load and its commit."""
 
     def arrange(call):
-        perform, pending = playing.perform, [call]
+        perform, pending = games.perform, [call]
 
         def interrupted(*arguments):
             if pending:
                 assert pending.pop()().status == 200
             return perform(*arguments)
 
-        monkeypatch.setattr(playing, "perform", interrupted)
+        monkeypatch.setattr(games, "perform", interrupted)
 
     return arrange
 
@@ -50,7 +49,7 @@ def test_a_race_with_its_own_repeat_takes_effect_once(ada, game, meanwhile):
 def test_a_claimed_deadline_is_left_alone_and_then_comes_due_again(ada, game, backend, store):
     make_overdue(backend, game)
     partition = keys.partition_of(game["id"])
-    (sort_key,) = backend.link.one(games.claim_deadlines(partition, 1, 100 * CLAIM_MILLIS))
+    (sort_key,) = backend.deadlines.claim(1, 100 * CLAIM_MILLIS)
     assert sweep(backend) == 0
     store.zincrby(partition.deadlines, -100 * CLAIM_MILLIS, sort_key)
     assert sweep(backend) == 1
@@ -66,12 +65,12 @@ def test_the_sweep_takes_an_expired_game_off_every_index(ada, backend, store):
 
 
 def test_a_join_that_races_its_players_deletion_leaves_no_seat_behind(ada, bo, monkeypatch):
-    game, note = ada.create(max_seats=3), own_games.note
+    game, add = ada.create(max_seats=3), own_games.add
 
     def then_deleted(*arguments):
-        note(*arguments)
+        add(*arguments)
         assert bo.call("DELETE", "/v1/players/me").status == 204
 
-    monkeypatch.setattr(own_games, "note", then_deleted)
+    monkeypatch.setattr(own_games, "add", then_deleted)
     bo.post(game, "join")
     assert types(ada.read(game, after=1)) == "joined left"

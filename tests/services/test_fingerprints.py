@@ -5,7 +5,7 @@ import pytest
 from gofish.domain.engine.rules import Rules
 from gofish.domain.table.commands import AddBot, Ask, Give, Join, Lay, Leave, Look, Open, Remove, SetPolicy, Start
 from gofish.domain.table.state import Practice, Setup
-from gofish.services.idempotency import attempt_of
+from gofish.services.idempotency import idempotent_request
 
 
 @pytest.mark.parametrize(
@@ -30,8 +30,8 @@ from gofish.services.idempotency import attempt_of
     ],
 )
 def test_a_command_keeps_its_fingerprint(command, fingerprint):
-    assert attempt_of("key", "player", "game", command).fingerprint.hex() == fingerprint
+    assert idempotent_request("key", "player", "game", command).fingerprint.hex() == fingerprint
 
 
 def test_a_key_keeps_its_receipts_name():
-    assert attempt_of("key", "player", "game", Leave()).name.hex() == "32569938aa7fde646260f0aa"
+    assert idempotent_request("key", "player", "game", Leave()).name.hex() == "32569938aa7fde646260f0aa"

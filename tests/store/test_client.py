@@ -1,4 +1,4 @@
-"""What redis-py and Redis really do, and what the link makes of it."""
+"""What redis-py and Redis really do, and what the client makes of it."""
 
 import re
 from dataclasses import replace
@@ -35,13 +35,13 @@ def test_a_commit_whose_reply_is_lost_is_not_sent_again(ada, game, relay):
     assert types(ada.post(game, "ask", key="k", rank="8").ok) == "asked received"
 
 
-def test_a_view_takes_one_round_trip_and_a_move_two(ada, game, relay):
+def test_beside_the_token_check_a_view_takes_one_round_trip_and_a_move_two(ada, game, relay):
     counts = []
     for request in (lambda: ada.get(game), lambda: ada.post(game, "ask", key="k", rank="8")):
         relay.requests.clear()
         assert request().status == 200
         counts.append(len(relay.requests))
-    assert counts == [1, 2]
+    assert counts == [2, 3]
 
 
 def test_a_move_never_reads_the_log(ada, game, store):
@@ -93,7 +93,7 @@ def test_a_password_a_user_and_a_database_are_used(service):
         limited = service(redis_url=parse_address(f"redis://fish:other@127.0.0.1:{redis.port}/3"))
         ada = limited.sign_up()
         assert play_out(ada.create(bots=["easy"], visibility="public"), ada)["status"] == "finished"
-        assert health.risks(limited.send.backend.link)
+        assert health.risks(limited.send.backend.redis)
         assert {entry["reason"] for entry in redis.client.acl_log()} == {"auth"}
         assert list(redis.client.info("keyspace")) == ["db3"]
 
@@ -101,7 +101,7 @@ def test_a_password_a_user_and_a_database_are_used(service):
 def test_a_redis_that_may_lose_games_is_pointed_out(service):
     def risks(**config):
         with RedisServer(**config) as redis:
-            return health.risks(service(redis_url=parse_address(redis.url)).send.backend.link)
+            return health.risks(service(redis_url=parse_address(redis.url)).send.backend.redis)
 
     assert risks(appendonly="yes") == []
     no_disk, eviction = risks(maxmemory_policy="allkeys-lru")

@@ -9,6 +9,7 @@ import pytest
 from gofish.store.formats import FORMAT
 from tests.support.games import play_out
 from tests.support.processes import ROOT
+from tests.support.samples import holds
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
@@ -22,15 +23,6 @@ def sample(request, store):
 @pytest.fixture
 def ada(api, sample):
     return replace(api, token=sample["tokens"]["ada"], id=sample["player"]["id"])
-
-
-def holds(now, then):
-    """Answers may gain keys, and sentences may change."""
-    if isinstance(then, dict):
-        return all(key == "text" or holds(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
 
 
 def test_players_games_and_records_read_as_they_did(api, ada, sample):

@@ -6,13 +6,13 @@ from gofish.services.commit import commit
 
 
 def make_overdue(backend, game):
-    def backdate(snapshot):
-        draft = Draft(snapshot.table, snapshot.now)
+    def backdate(stored):
+        draft = Draft(stored.table, stored.now)
         assert draft.table.deadline, "the game has no deadline"
-        draft.update(deadline=snapshot.now - 1)
+        draft.update(deadline=stored.now - 1)
         return draft
 
-    commit(backend, backend.link.one, game["id"], backdate)
+    commit(backend, game["id"], backdate)
 
 
 def time_out(backend, game):

@@ -1,1 +1,1 @@
-"""HTTP: reading requests, calling an action, and writing the answer."""
+"""HTTP: authenticate the caller, load the request, call a service, and present the result."""

@@ -1,6 +1,6 @@
 """Cross-origin access. Tokens travel in a header, never a cookie, so any origin is a safe default."""
 
-from gofish.api.answers import Headers
+Headers = list[tuple[str, str]]
 
 _EXPOSED = (
     "Access-Control-Expose-Headers",

@@ -1,18 +1,15 @@
-"""Refusals as RFC 9457 problem documents."""
+"""Errors as RFC 9457 problem documents."""
 
 import logging
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, cast
 
-from flask import Flask, request
+from flask import Flask, Response, has_request_context, jsonify, request
 from msgspec import UNSET, Meta, Struct, UnsetType
-from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 
-from gofish.api.answers import Answer, Headers, answer
-from gofish.api.exchange import exchange_of
+from gofish.api.context import LOG_LINE, log_line
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.errors import Code, ServiceError, one_of
-
-log = logging.getLogger(__name__)
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -44,7 +41,7 @@ KINDS: dict[Code, Kind] = {
     "game_already_started": Kind(409, "Game already started", "Seats are fixed once the cards are dealt."),
     "game_not_finished": Kind(409, "Game not finished", "Try again once it has."),
     "too_few_players": Kind(409, "Too few players", "Share the id, or add a bot."),
-    "not_your_turn": Kind(409, "Not your turn", "Read the game with `?wait=60&until=turn`."),
+    "not_your_turn": Kind(409, "Not your turn", "Read the game with `?wait=25&until=turn`."),
     "wrong_action": Kind(409, "Wrong kind of move", "Choose from `you.can`."),
     "too_many_games": Kind(409, "Too many games", "Finish or leave one."),
     "too_many_changes": Kind(409, "Too many changes", "Carry on as you are, or open a new game."),
@@ -68,43 +65,62 @@ class Problem(Struct):
     errors: list[FieldError] | UnsetType = UNSET
 
 
-def problem_of(refusal: ServiceError) -> Problem:
-    kind = KINDS[refusal.code]
-    faults = refusal.faults if isinstance(refusal, InvalidRequestError) else UNSET
-    return Problem(f"/docs#{refusal.code}", kind.title, kind.status, refusal.code, refusal.detail, faults)
+def problem_of(error: ServiceError) -> Problem:
+    kind = KINDS[error.code]
+    fields = error.errors if isinstance(error, InvalidRequestError) else UNSET
+    return Problem(f"/docs#{error.code}", kind.title, kind.status, error.code, error.detail, fields)
 
 
-def handle_errors(app: Flask) -> None:
-    app.register_error_handler(ServiceError, refuse)
-    app.register_error_handler(HTTPException, _refuse_route)
-    app.register_error_handler(Exception, _report_bug)
+def init_app(app: Flask) -> None:
+    app.register_error_handler(ServiceError, handle_service_error)
+    app.register_error_handler(HTTPException, _handle_http_error)
+    app.logger.addFilter(_name_the_request)
 
 
-def refuse(refusal: ServiceError, *more_headers: tuple[str, str]) -> Answer:
-    exchange_of(request.environ).code = refusal.code
-    headers: Headers = [*more_headers]
-    if refusal.retry_after is not None:
-        headers.append(("Retry-After", str(refusal.retry_after)))
-    if refusal.code == "unauthenticated":
-        headers.append(("WWW-Authenticate", 'Bearer realm="gofish"'))
-    problem = problem_of(refusal)
-    return answer(problem, problem.status, headers, PROBLEM_JSON)
+def handle_service_error(error: ServiceError) -> Response:
+    response = _respond(problem_of(error))
+    if error.retry_after is not None:
+        response.headers["Retry-After"] = str(error.retry_after)
+    if error.code == "unauthenticated":
+        response.headers["WWW-Authenticate"] = 'Bearer realm="gofish"'
+    return response
 
 
-def _refuse_route(error: HTTPException) -> Answer:
-    if isinstance(error, MethodNotAllowed):
-        methods = sorted(error.valid_methods or ())
-        useful = one_of(*(method for method in methods if method not in ("HEAD", "OPTIONS")))
-        return refuse(ServiceError("method_not_allowed", f"Use {useful} here."), ("Allow", ", ".join(methods)))
-    if isinstance(error, NotFound):
-        return refuse(ServiceError("not_found", "There is no such route. The API is under /v1, and /docs lists it."))
-    return refuse(
-        InvalidRequestError(FieldError("", f"The request's headers cannot be served ({error.name}). Check them."))
-    )
+def _handle_http_error(error: HTTPException) -> Response:
+    """Routing errors, `abort`, and bugs, which Flask has logged and signalled by now."""
+    match error:
+        case InternalServerError():
+            logged = f"A bug, logged as request {log_line().request_id}."
+            detail = f"{logged} The call may have taken effect: repeat it with the same key."
+            return handle_service_error(ServiceError("internal_error", detail))
+        case NotFound() if error.description == NotFound.description:
+            detail = "There is no such route. The API is under /v1, and /docs lists it."
+            return handle_service_error(ServiceError("not_found", detail))
+        case MethodNotAllowed() if error.valid_methods:
+            methods = sorted(error.valid_methods)
+            useful = [method for method in methods if method not in ("HEAD", "OPTIONS")]
+            detail = f"Use {one_of(*useful or methods)} here."
+            response = handle_service_error(ServiceError("method_not_allowed", detail))
+            response.headers["Allow"] = ", ".join(methods)
+            return response
+    code = cast(Code, error.name.lower().replace(" ", "_"))  # The set of codes is open.
+    response = _respond(Problem("about:blank", error.name, error.code or 500, code, error.description or error.name))
+    response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    return response
 
 
-def _report_bug(error: Exception) -> Answer:
-    request_id = exchange_of(request.environ).id
-    log.error("A request failed.", exc_info=error, extra={"request_id": request_id})
-    detail = f"A bug, logged as request {request_id}. The call may have taken effect: repeat it with the same key."
-    return refuse(ServiceError("internal_error", detail))
+def _respond(problem: Problem) -> Response:
+    log_line().code = problem.code
+    response = jsonify(problem)
+    response.status_code, response.content_type = problem.status, PROBLEM_JSON
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _name_the_request(record: logging.LogRecord) -> bool:
+    """Flask logs a bug under the path, where a caller may have put a token. Use the id and the route."""
+    if has_request_context() and (line := request.environ.get(LOG_LINE)):
+        record.request_id = line.request_id
+        if record.exc_info:
+            record.msg, record.args = record.getMessage().replace(f" {request.path} ", f" {line.route} "), ()
+    return True

@@ -1,4 +1,4 @@
-"""The one middleware: all that every request gets, whatever its route and however it ends."""
+"""What every request gets, whatever its route and however it ends: an id, CORS headers, a log line and metrics."""
 
 import ipaddress
 import re
@@ -9,42 +9,55 @@ from time import perf_counter
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from gofish.api.answers import Headers
-from gofish.api.cors import PREFLIGHT, Cors
-from gofish.api.exchange import EXCHANGE, Exchange
-from gofish.services.backend import Backend
+from flask import Flask, request
+
+from gofish.api.context import LOG_LINE, log_line
+from gofish.api.converters import NO_SUCH_ID, route_name
+from gofish.api.cors import PREFLIGHT, Cors, Headers
+from gofish.settings import Settings
 from gofish.telemetry import metrics
 from gofish.telemetry.logs import RequestLine, log_request
 
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
 _is_request_id = re.compile("[0-9A-Za-z-]{8,40}").fullmatch
+_with_port = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+").fullmatch
+
+
+def init_app(app: Flask, settings: Settings) -> None:
+    app.wsgi_app = RequestMiddleware(app.wsgi_app, settings)  # type: ignore[method-assign]
+    app.before_request(_note_route)
 
 
 class RequestMiddleware:
-    def __init__(self, app: WSGIApplication, backend: Backend) -> None:
+    def __init__(self, app: WSGIApplication, settings: Settings) -> None:
         self._app = app
-        self._backend = backend
-        self._proxies = backend.settings.trusted_proxies
-        self._cors = Cors(backend.settings.cors_origins)
-        self._rate_policy = ("RateLimit-Policy", f'"player";q={backend.settings.rate_limit};w=60')
+        self._proxies = settings.trusted_proxies
+        self._cors = Cors(settings.cors_origins)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        began = perf_counter()
-        exchange = environ[EXCHANGE] = Exchange(self._backend, self._request_id(environ), self._address(environ))
-        environ["PATH_INFO"] = environ["PATH_INFO"].rstrip("/") or "/"
-        method = environ["REQUEST_METHOD"]
+        began, method = perf_counter(), environ["REQUEST_METHOD"]
+        environ["PATH_INFO"] = environ.get("PATH_INFO", "").rstrip("/") or "/"
+        environ["REMOTE_ADDR"] = self._address(environ)
+        environ.pop("HTTP_UPGRADE", None)  # An offer is declined, where Werkzeug would refuse the request.
+        line = environ[LOG_LINE] = RequestLine(
+            time=datetime.min,
+            level="info",
+            request_id=self._request_id(environ),
+            method=method if method in _METHODS else "other",
+            route="unmatched",
+            status=0,
+            ms=0,
+            address=environ["REMOTE_ADDR"],
+        )
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:
-            headers += self._cors.headers_for(environ.get("HTTP_ORIGIN", ""))
-            headers.append(("X-Request-Id", exchange.id))
-            if exchange.caller and (left := exchange.caller.allowance):
-                headers += (("RateLimit", f'"player";r={left.requests};t={left.seconds}'), self._rate_policy)
-            _report(exchange, method if method in _METHODS else "other", int(status[:3]), perf_counter() - began)
-            return start_response(status, headers, exc_info)
+            _report(line, int(status[:3]), perf_counter() - began)
+            cors = self._cors.headers_for(environ.get("HTTP_ORIGIN", ""))
+            return start_response(status, [*headers, *cors, ("X-Request-Id", line.request_id)], exc_info)
 
         if method == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
-            exchange.route = "preflight"
-            start("204 No Content", [*PREFLIGHT])
+            line.route = "preflight"
+            start("204 No Content", PREFLIGHT)
             return ()
         return self._app(environ, start)
 
@@ -55,30 +68,31 @@ class RequestMiddleware:
 
     def _address(self, environ: WSGIEnvironment) -> str:
         """Each proxy appends whom it heard from, so only the last few entries can be believed."""
-        if self._proxies:
-            hops = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
-            try:
-                return str(ipaddress.ip_address(hops[-self._proxies].strip().partition("%")[0]))
-            except (IndexError, ValueError):
-                pass
-        return str(environ.get("REMOTE_ADDR", ""))
+        hops = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
+        forwarded = _address_in(hops[-self._proxies]) if 0 < self._proxies <= len(hops) else None
+        return forwarded or str(environ.get("REMOTE_ADDR", ""))
 
 
-def _report(exchange: Exchange, method: str, status: int, seconds: float) -> None:
-    metrics.request_timer(method, exchange.route, status)(seconds)
-    caller = exchange.caller
-    log_request(
-        RequestLine(
-            time=datetime.now(UTC),
-            level="error" if status >= 500 else "info",
-            request_id=exchange.id,
-            method=method,
-            route=exchange.route,
-            status=status,
-            ms=round(seconds * 1000, 2),
-            address=exchange.address,
-            player_id=caller.id if caller and caller.is_checked else None,
-            game_id=exchange.game_id,
-            code=exchange.code,
-        )
-    )
+def _address_in(hop: str) -> str | None:
+    """Werkzeug's ProxyFix would keep the port that some gateways add, and so give each connection its own limit."""
+    found = _with_port(hop.strip())
+    host = (found[1] or found[2] or "") if found else hop.strip()
+    try:
+        return str(ipaddress.ip_address(host.partition("%")[0]))
+    except ValueError:
+        return None
+
+
+def _note_route() -> None:
+    if rule := request.url_rule:
+        line, game_id = log_line(), (request.view_args or {}).get("game_id")
+        line.route = route_name(rule.rule)
+        line.game_id = None if game_id == NO_SUCH_ID else game_id
+
+
+def _report(line: RequestLine, status: int, seconds: float) -> None:
+    metrics.request_timer(line.method, line.route, status)(seconds)
+    line.time, line.status, line.ms = datetime.now(UTC), status, round(seconds * 1000, 2)
+    if status >= 500:
+        line.level = "error"
+    log_request(line)

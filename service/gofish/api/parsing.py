@@ -5,8 +5,6 @@ import re
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl
 
-import msgspec
-
 from gofish.api.schemas.errors import FieldError, InvalidRequestError, given_twice, pointer_to
 from gofish.errors import ServiceError
 
@@ -15,14 +13,11 @@ MAX_DEPTH = 16
 _EXAMPLE = 'Send JSON such as {"rank": "8"}, or form fields such as rank=8.'
 _is_form = re.compile(r"[\w%+.\[\]-]+=").match
 _has_lone_surrogate = re.compile("[\ud800-\udfff]").search
-_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _TWICE = object()
 
 
 def read_body(raw: bytes) -> Any:
     """JSON in UTF-8 or UTF-16, with or without a byte order mark, or else form fields."""
-    if (flat := _read_flat_json(raw)) is not None:
-        return flat
     try:
         text = raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
@@ -39,9 +34,9 @@ def read_body(raw: bytes) -> Any:
     return {} if document is None else document
 
 
-def read_query(raw: str) -> dict[str, str]:
+def read_query(raw: bytes) -> dict[str, str]:
     try:
-        return _read_fields(raw.encode("latin-1").decode())
+        return _read_fields(raw.decode()) if raw else {}
     except UnicodeError:
         raise InvalidRequestError(FieldError("", "The query is not valid UTF-8. Check its %-escapes.")) from None
 
@@ -53,17 +48,6 @@ def _read_fields(text: str) -> dict[str, str]:
             raise given_twice(pointer_to("", name))
         fields[name] = value
     return fields
-
-
-def _read_flat_json(raw: bytes) -> dict[str, Any] | None:
-    """The usual body, quickly. With a colon for each key and no list, nothing can be nested or repeated."""
-    if b"[" in raw:
-        return None
-    try:
-        document = _decode_object(raw)
-    except (ValueError, RecursionError):
-        return None
-    return document if raw.count(b":") == len(document) else None
 
 
 def _read_json(text: str) -> Any:

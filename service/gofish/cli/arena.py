@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gofish.api.schemas.bodies import RulesBody
-from gofish.api.schemas.errors import InvalidRequestError
+from gofish.api.schemas.errors import InvalidRequestError, load
 from gofish.domain.bots import STRATEGIES
 from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS, Rules, largest_hand
 from gofish.errors import one_of
@@ -105,7 +105,7 @@ def _rules_from(options: tuple[str, ...], seats: int) -> Rules:
             raise InputError(f"--rule {name} is given twice. Keep one.")
         chosen[name] = value
     try:
-        rules: Rules = RulesBody().load_or_refuse(chosen)
+        rules: Rules = load(RulesBody(), chosen)
     except InvalidRequestError as refusal:
         raise InputError(f"--rule {refusal}") from None
     if rules.cards_each(seats) > largest_hand(seats):

@@ -8,8 +8,8 @@ from gofish.domain.table.draft import Draft
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
 from gofish.services.commit import commit
-from gofish.services.reading import Snapshot
-from gofish.store import games, keys
+from gofish.store import keys
+from gofish.store.games import StoredGame
 from gofish.telemetry import metrics
 
 log = logging.getLogger(__name__)
@@ -30,8 +30,7 @@ def keep_sweeping(backend: Backend, stop: threading.Event) -> None:
 
 def sweep(backend: Backend) -> int:
     """Claim some deadlines that have passed, act on them, and say how many there were."""
-    claims = [games.claim_deadlines(each, _CLAIMS_A_PARTITION, CLAIM_MILLIS) for each in keys.PARTITIONS]
-    sort_keys = [sort_key for reply in backend.link.run(claims) if isinstance(reply, list) for sort_key in reply]
+    sort_keys = backend.deadlines.claim(_CLAIMS_A_PARTITION, CLAIM_MILLIS)
     for sort_key in sort_keys:
         try:
             _run_out(backend, sort_key)
@@ -43,17 +42,17 @@ def sweep(backend: Backend) -> int:
     return len(sort_keys)
 
 
-def _run_out(backend: Backend, sort_key: bytes) -> None:
+def _run_out(backend: Backend, sort_key: keys.SortKey) -> None:
     lag = 0
 
-    def decide(snapshot: Snapshot) -> Draft:
+    def decide(stored: StoredGame) -> Draft:
         nonlocal lag
-        if not snapshot.table:
-            backend.link.one(games.unlist(sort_key))
-        draft = Draft(snapshot.existing(), snapshot.now)
+        if not stored.table:
+            backend.lists.remove_expired([sort_key])
+        draft = Draft(stored.existing(), stored.now)
         lag = draft.now - (draft.table.deadline or draft.now)
         clock.run_out(draft)
         return draft
 
-    if commit(backend, backend.link.one, keys.game_id_in(sort_key), decide).entries:
+    if commit(backend, keys.game_id_in(sort_key), decide).entries:
         metrics.CLOCK_LAG.observe(lag / 1000)

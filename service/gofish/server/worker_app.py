@@ -1,40 +1,24 @@
-"""What a worker does beside answering requests. Imported only once gevent has patched."""
+"""The app and the jobs of one `gofish serve` worker. Imported only once gevent has patched."""
 
 import gc
-import logging
-import threading
 
-from gofish.app import create_app, create_backend
-from gofish.errors import ServiceError
-from gofish.jobs.clocks import keep_sweeping
+from gofish.app import build_app, create_backend
+from gofish.jobs.runner import Jobs
 from gofish.settings import Settings
-from gofish.store import health
-
-log = logging.getLogger(__name__)
 
 
 class WorkerApp:
     def __init__(self, settings: Settings) -> None:
-        self._backend = create_backend(settings)
-        self._stop = threading.Event()
-        self.app = create_app(self._backend)
-        threading.Thread(target=keep_sweeping, args=(self._backend, self._stop), daemon=True).start()
+        backend = create_backend(settings)
+        self.app = build_app(backend)
+        self._jobs = Jobs(backend)
+        self._jobs.start()
         # A full collection walks every open stream while moves wait, so make those rare and spare them the code.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
 
     def inspect_redis_soon(self) -> None:
-        threading.Thread(target=self._inspect_redis, daemon=True).start()
+        self._jobs.inspect_redis_soon()
 
     def wind_down(self) -> None:
-        self._stop.set()
-        self._backend.wakeups.close()
-
-    def _inspect_redis(self) -> None:
-        while not self._stop.is_set():
-            try:
-                for risk in health.risks(self._backend.link):
-                    log.warning(risk)
-                return
-            except ServiceError:
-                self._stop.wait(5)
+        self._jobs.stop()

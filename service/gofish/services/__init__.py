@@ -1,1 +1,1 @@
-"""What callers do, with no word of HTTP."""
+"""Use cases. They know no HTTP, and reach Redis only through repositories."""

@@ -2,139 +2,89 @@
 
 import hmac
 import ipaddress
-import math
-from typing import Any
 
 from msgspec import Struct
 
-from gofish.domain.table.state import Person
+from gofish.domain.players import Profile
 from gofish.errors import ServiceError
 from gofish.services import credentials
 from gofish.services.backend import Backend
-from gofish.store import players
-from gofish.store.formats import Profile, unpack_profile
-from gofish.store.redis.calls import Call, checked
+from gofish.store.players import Usage
 
 _WRONG_TOKEN = "That token is wrong, replaced or expired. Use your newest, or sign up at POST /v1/players."
 _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/games/{id}/ticket."
+_WRONG_SIGN_UP_KEY = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
 
 
-class Allowance(Struct, frozen=True):
-    """What is left of a player's minute."""
+class Principal(Struct, frozen=True):
+    """A caller whose token has been checked."""
 
-    requests: int
-    seconds: int
-
-
-class Caller:
-    """Somebody who has shown a token. It is checked in the same round trip as their first read."""
-
-    __slots__ = ("_address", "_profile", "allowance", "backend", "id", "token_hash")
-
-    def __init__(self, backend: Backend, player_id: str, token_hash: bytes, address: str) -> None:
-        self.backend = backend
-        self.id = player_id
-        self.token_hash = token_hash
-        self.allowance: Allowance | None = None
-        self._address = address
-        self._profile: Profile | None = None
-
-    @property
-    def is_checked(self) -> bool:
-        return self._profile is not None
-
-    def profile(self) -> Profile:
-        return self._profile or self._admit(self.backend.link.one(self._check()))
-
-    def person(self) -> Person:
-        return Person(self.id, self.profile().name)
-
-    def read(self, call: Call) -> Any:
-        """Make a call that changes nothing, and return its reply only if the token is good."""
-        if self._profile:
-            return self.backend.link.one(call)
-        verdict, reply = self.backend.link.run((self._check(), call))
-        self._admit(checked(verdict))
-        return checked(reply)
-
-    def read_again(self, call: Call) -> Any:
-        """As `read`, for a waiter: the token may have died meanwhile, but this is no new request."""
-        # The token is looked at second, so nothing that happened after its death can be in the reply.
-        reply, player = self.backend.link.run((call, players.profile_and_token(self.id)))
-        if checked(player)[1] != self.token_hash:
-            raise dead_token()
-        return checked(reply)
-
-    def _check(self) -> Call:
-        return players.authenticate(self.id, self.token_hash, self.backend.settings.player_ttl_millis)
-
-    def _admit(self, verdict: list[Any] | None) -> Profile:
-        if verdict is None:
-            raise wrong_credentials(self.backend, self._address, _WRONG_TOKEN)
-        stored, requests, millis_left = verdict
-        self._profile = unpack_profile(stored)
-        if limit := self.backend.settings.rate_limit:
-            self.allowance = Allowance(max(limit - requests, 0), math.ceil(millis_left / 1000))
-            if requests > limit:
-                raise ServiceError(
-                    "rate_limited",
-                    f"You have made your {limit} requests for this minute. Try again in "
-                    f"{self.allowance.seconds} s, and use ?wait= or the stream in place of polling.",
-                    retry_after=self.allowance.seconds,
-                )
-        return self._profile
+    player: Profile
+    token_hash: bytes
+    usage: Usage
 
 
-def caller_with_token(backend: Backend, token: str, address: str) -> Caller:
+def by_token(backend: Backend, token: str, address: str) -> Principal:
     player_id = credentials.player_in_token(token)
-    if not player_id:
-        raise wrong_credentials(backend, address, _WRONG_TOKEN)
-    return Caller(backend, player_id, credentials.hash_of(token), address)
+    principal = _checked(backend, player_id, credentials.hash_of(token)) if player_id else None
+    if not principal:
+        raise _wrong_credentials(backend, address, _WRONG_TOKEN)
+    return principal
 
 
-def caller_with_ticket(backend: Backend, ticket: str, game_id: str, address: str) -> Caller:
-    if player_id := credentials.player_in_ticket(ticket):
-        stored, token_hash = backend.link.one(players.profile_and_token(player_id))
-        if stored and token_hash:
-            expected = credentials.ticket_for(unpack_profile(stored), token_hash, game_id)
-            if hmac.compare_digest(ticket, expected):
-                return Caller(backend, player_id, token_hash, address)
-    raise wrong_credentials(backend, address, _WRONG_TICKET)
+def by_ticket(backend: Backend, ticket: str, game_id: str, address: str) -> Principal:
+    player_id = credentials.player_in_ticket(ticket)
+    if player_id and (found := backend.players.with_token_hash(player_id)):
+        profile, token_hash = found
+        is_right = hmac.compare_digest(ticket, credentials.ticket_for(profile, token_hash, game_id))
+        if is_right and (principal := _checked(backend, player_id, token_hash)):
+            return principal
+    raise _wrong_credentials(backend, address, _WRONG_TICKET)
 
 
 def admit_sign_up(backend: Backend, token: str | None, address: str) -> None:
     key = backend.settings.signup_key
     if key is None:
         _count_against(backend, address)
-        return
-    detail = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
-    if token is None:
-        raise ServiceError("unauthenticated", detail)
-    if not hmac.compare_digest(token.encode(), key.encode()):
-        raise wrong_credentials(backend, address, detail)
+    elif token is None:
+        raise ServiceError("unauthenticated", _WRONG_SIGN_UP_KEY)
+    elif not hmac.compare_digest(token.encode(), key.encode()):
+        raise _wrong_credentials(backend, address, _WRONG_SIGN_UP_KEY)
 
 
-def wrong_credentials(backend: Backend, address: str, detail: str) -> ServiceError:
-    _count_against(backend, address)
-    return ServiceError("unauthenticated", detail)
+def check_rate_limit(backend: Backend, usage: Usage) -> None:
+    limit = backend.settings.rate_limit
+    if limit and usage.requests > limit:
+        raise ServiceError(
+            "rate_limited",
+            f"You have made your {limit} requests for this minute. Try again in {usage.seconds_left} s, "
+            "and use ?wait= or the stream in place of polling.",
+            retry_after=usage.seconds_left,
+        )
 
 
 def dead_token() -> ServiceError:
     return ServiceError("unauthenticated", _WRONG_TOKEN)
 
 
+def _checked(backend: Backend, player_id: str, token_hash: bytes) -> Principal | None:
+    found = backend.players.authenticate(player_id, token_hash)
+    return Principal(found[0], token_hash, found[1]) if found else None
+
+
+def _wrong_credentials(backend: Backend, address: str, detail: str) -> ServiceError:
+    _count_against(backend, address)
+    return ServiceError("unauthenticated", detail)
+
+
 def _count_against(backend: Backend, address: str) -> None:
     limit = backend.settings.signup_rate_limit
-    if not limit:
-        return
-    tries, millis_left = backend.link.one(players.count_address(_rate_limit_bucket(address)))
-    if tries > limit:
-        seconds = max(math.ceil(millis_left / 1000), 1)
+    if limit and (usage := backend.players.count_address(_rate_limit_bucket(address))).requests > limit:
         raise ServiceError(
             "rate_limited",
-            f"Too many sign-ups or wrong tokens from your address. Try again in {seconds} s; "
+            f"Too many sign-ups or wrong tokens from your address. Try again in {usage.seconds_left} s; "
             "a valid token works meanwhile.",
-            retry_after=seconds,
+            retry_after=usage.seconds_left,
         )
 
 

@@ -1,8 +1,12 @@
-"""What every action needs."""
+"""What every service needs."""
 
 from dataclasses import dataclass
 
 from gofish.settings import Settings
+from gofish.store.deadlines import DeadlineRepository
+from gofish.store.games import GameRepository
+from gofish.store.lists import ListRepository
+from gofish.store.players import PlayerRepository
 from gofish.store.redis.client import RedisClient
 from gofish.store.wakeups import Wakeups
 
@@ -10,5 +14,9 @@ from gofish.store.wakeups import Wakeups
 @dataclass(frozen=True, slots=True)
 class Backend:
     settings: Settings
-    link: RedisClient
+    redis: RedisClient  # for health checks
+    players: PlayerRepository
+    games: GameRepository
+    lists: ListRepository
+    deadlines: DeadlineRepository
     wakeups: Wakeups

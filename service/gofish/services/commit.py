@@ -4,103 +4,79 @@ import random
 import time
 from collections.abc import Callable
 
+from msgspec import Struct
+
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
-from gofish.services.idempotency import IdempotentRequest
-from gofish.services.reading import Reader, Reading, Snapshot, load, sort_key_of
-from gofish.store import formats, games
+from gofish.services.idempotency import IdempotentRequest, load_with_receipt
 from gofish.store.formats import Receipt
-from gofish.store.games import REVISION_BYTES, Lobby
+from gofish.store.games import StoredGame
 from gofish.telemetry import metrics
 
 MAX_IDLE_RECEIPTS = 500
-_SECONDS_OF_RACING = 1.5
-_LOBBIES: dict[str, Lobby] = {"waiting": "open", "playing": "live"}
+_SECONDS_OF_RETRYING = 1.5
 
 
-class _LostRaceError(Exception):
-    pass
+class GameResult(Struct, frozen=True):
+    """A game and the end of its log, secrets included: a presenter decides what the caller sees."""
+
+    table: Table
+    entries: list[Entry]
+    replayed: bool = False
 
 
 def commit(
     backend: Backend,
-    reader: Reader,
     game_id: str,
-    decide: Callable[[Snapshot], Draft],
-    attempt: IdempotentRequest | None = None,
+    decide: Callable[[StoredGame], Draft],
+    request: IdempotentRequest | None = None,
     after: int | None = None,
-) -> Reading:
+) -> GameResult:
     """Store what `decide` makes of the game. After a lost race it decides again, so its answer is true."""
-    give_up = time.monotonic() + _SECONDS_OF_RACING
+    give_up = time.monotonic() + _SECONDS_OF_RETRYING
     while time.monotonic() < give_up:
-        snapshot = load(reader, game_id, after, attempt)
-        try:
-            if snapshot.receipt:
-                _confirm(backend, snapshot)
-                since_first_call = snapshot if after is not None else load(reader, game_id, snapshot.receipt.version)
-                return Reading(since_first_call.existing(), since_first_call.entries, replayed=True)
-            return _carry_out(backend, snapshot, decide(snapshot), attempt)
-        except _LostRaceError:
-            metrics.LOST_RACES.inc()
-            time.sleep(random.uniform(0, 0.004))
+        stored = load_with_receipt(backend, game_id, request, after)
+        if stored.receipt:
+            result = _replay(backend, stored, stored.receipt, after)
+        else:
+            result = _save(backend, stored, decide(stored), request)
+        if result:
+            return result
+        metrics.LOST_RACES.inc()
+        time.sleep(random.uniform(0, 0.004))
     raise ServiceError("unavailable", "This game is changing too fast. Try again.", retry_after=1)
 
 
-def _carry_out(backend: Backend, snapshot: Snapshot, draft: Draft, attempt: IdempotentRequest | None) -> Reading:
+def _replay(backend: Backend, stored: StoredGame, receipt: Receipt, after: int | None) -> GameResult | None:
+    """The game as it is now, with the events from the first call on. `None` after a lost race."""
+    if not backend.games.confirm(stored):
+        return None
+    if after is None:
+        stored = backend.games.load(stored.existing().id, receipt.version)
+    return GameResult(stored.existing(), stored.entries, replayed=True)
+
+
+def _save(backend: Backend, stored: StoredGame, draft: Draft, request: IdempotentRequest | None) -> GameResult | None:
+    """`None` after a lost race."""
     if not draft.is_changed:
         # Even a call that changed nothing leaves a receipt: repeated later, it might change something.
-        if not attempt or draft.table.idle_receipts >= MAX_IDLE_RECEIPTS:
-            _confirm(backend, snapshot)
-            return Reading(draft.table, snapshot.entries)
+        if not request or draft.table.idle_receipts >= MAX_IDLE_RECEIPTS:
+            return GameResult(draft.table, stored.entries) if backend.games.confirm(stored) else None
         draft.update(idle_receipts=draft.table.idle_receipts + 1)
     table = draft.sealed(backend.settings.game_ttl_millis)
-    receipt = (attempt.name, formats.pack(Receipt(attempt.fingerprint, draft.before.version))) if attempt else None
-    _store(backend, snapshot, table, formats.pack_state(table), draft.entries, receipt)
-    if draft.moves:
-        metrics.MOVES.inc(draft.moves)
-    _count_statuses(snapshot.table, table)
-    return Reading(table, snapshot.entries + draft.entries)
+    receipt = (request.name, Receipt(request.fingerprint, draft.before.version)) if request else None
+    if not backend.games.save(stored, table, draft.entries, receipt):
+        return None
+    _count(stored.table, table, draft.moves)
+    return GameResult(table, stored.entries + draft.entries)
 
 
-def _confirm(backend: Backend, snapshot: Snapshot) -> None:
-    """Before vouching for an earlier write, make it again: WAIT speaks only of its own connection's writes."""
-    if backend.settings.wait_replicas:
-        _store(backend, snapshot, snapshot.existing(), snapshot.state, [], None)
-
-
-def _store(
-    backend: Backend,
-    snapshot: Snapshot,
-    table: Table,
-    state: bytes,
-    entries: list[Entry],
-    receipt: tuple[bytes, bytes] | None,
-) -> None:
-    lobby = lobby_of(table)
-    call = games.commit(
-        table.id,
-        loaded_revision=snapshot.state[:REVISION_BYTES],
-        state=state,
-        events=formats.pack_entries(table, entries),
-        receipt=receipt,
-        expires_at=table.expires_at,
-        sort_key=sort_key_of(table),
-        # A listed game without a clock is still swept once, to take it off the list when it expires.
-        deadline=table.deadline or (table.expires_at if lobby else None),
-        lobby=lobby,
-    )
-    if not backend.link.one(call):
-        raise _LostRaceError
-
-
-def lobby_of(table: Table) -> Lobby | None:
-    return _LOBBIES.get(table.status) if table.setup.visibility == "public" else None
-
-
-def _count_statuses(before: Table | None, after: Table) -> None:
+def _count(before: Table | None, after: Table, moves: int) -> None:
+    if moves:
+        metrics.MOVES.inc(moves)
     if not before:
         metrics.GAMES.labels("created").inc()
     if after.game and not (before and before.game):

@@ -6,7 +6,7 @@ import secrets
 from hashlib import sha256
 
 from gofish.domain.ids import ID_PATTERN
-from gofish.store.formats import Profile
+from gofish.domain.players import Profile
 
 _TOKEN = re.compile(f"gf_({ID_PATTERN})_[0-9a-f]{{48}}")
 _TICKET = re.compile(f"gft_({ID_PATTERN})_[0-9a-f]{{32}}")

@@ -1,4 +1,4 @@
-"""Creating a game, and acting in one."""
+"""Creating a game, reading one, and acting in one."""
 
 import os
 import secrets
@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from gofish.domain.ids import derived_id, random_id
+from gofish.domain.players import Profile
 from gofish.domain.table.checks import viewer_seat
 from gofish.domain.table.commands import Command, Join, Leave, Look, Open
 from gofish.domain.table.draft import Draft
@@ -14,70 +15,80 @@ from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services import credentials, own_games
-from gofish.services.auth import Caller
-from gofish.services.commit import commit
-from gofish.services.idempotency import attempt_of
-from gofish.services.reading import Reading, Snapshot
-from gofish.store import players
+from gofish.services.auth import Principal
+from gofish.services.backend import Backend
+from gofish.services.commit import GameResult, commit
+from gofish.services.idempotency import idempotent_request
+from gofish.store.games import StoredGame
 
 
-def create(caller: Caller, command: Open, key: str | None, after: int | None) -> Reading:
-    secret = caller.profile().secret
-    game_id = random_id() if key is None else derived_id(secret, f"create:{key}")
-    attempt = attempt_of(key, caller.id, "create", command)
+def create(backend: Backend, principal: Principal, command: Open, key: str | None, after: int | None) -> GameResult:
+    player = principal.player
+    game_id = random_id() if key is None else derived_id(player.secret, f"create:{key}")
 
-    def decide(snapshot: Snapshot) -> Draft:
-        assert not snapshot.table, "two games drew the same id"
-        return open_table(caller, game_id, command, snapshot)
+    def decide(stored: StoredGame) -> Draft:
+        assert not stored.table, "two games drew the same id"
+        return open_table(backend, player, game_id, command, stored)
 
-    reading = commit(caller.backend, caller.read, game_id, decide, attempt)
-    leave_if_deleted(caller, reading.table)
-    return replace(reading, entries=reading.entries[after:]) if after and after <= reading.table.version else reading
+    result = commit(backend, game_id, decide, idempotent_request(key, player.id, "create", command))
+    leave_if_deleted(backend, player, result.table)
+    return replace(result, entries=result.entries[after:]) if after and after <= result.table.version else result
 
 
-def act(caller: Caller, game_id: str, command: Command, key: str | None, after: int | None) -> Reading:
-    attempt = attempt_of(key, caller.id, game_id, command)
-    reading = commit(caller.backend, caller.read, game_id, partial(perform, caller, command), attempt, after)
+def read(backend: Backend, principal: Principal, game_id: str, after: int | None = None) -> GameResult:
+    """Load a game that the caller may see now."""
+    stored = backend.games.load(game_id, after)
+    table = stored.existing()
+    viewer_seat(table, principal.player.id)
+    return GameResult(table, stored.entries)
+
+
+def act(
+    backend: Backend, principal: Principal, game_id: str, command: Command, key: str | None, after: int | None
+) -> GameResult:
+    player = principal.player
+    request = idempotent_request(key, player.id, game_id, command)
+    result = commit(backend, game_id, partial(perform, backend, player, command), request, after)
     if isinstance(command, Join):
-        leave_if_deleted(caller, reading.table)
-    return reading
+        leave_if_deleted(backend, player, result.table)
+    return result
 
 
-def issue_ticket(caller: Caller, game_id: str, key: str | None) -> tuple[str, bool]:
+def issue_ticket(backend: Backend, principal: Principal, game_id: str, key: str | None) -> tuple[str, bool]:
     """The ticket, and whether the call was a repeat."""
-    reading = act(caller, game_id, Look(), key, after=None)
-    viewer_seat(reading.table, caller.id)
-    return credentials.ticket_for(caller.profile(), caller.token_hash, game_id), reading.replayed
+    result = act(backend, principal, game_id, Look(), key, after=None)
+    viewer_seat(result.table, principal.player.id)
+    return credentials.ticket_for(principal.player, principal.token_hash, game_id), result.replayed
 
 
-def leave(caller: Caller, table: Table) -> None:
-    """Give up a seat, if the caller still has one here."""
+def leave(backend: Backend, player: Profile, table: Table) -> None:
+    """Give up a seat, if the player still has one here."""
     try:
-        if table.occupies(caller.id):
-            act(caller, table.id, Leave(), key=None, after=None)
-    except ServiceError as refusal:
-        if refusal.code == "unavailable":
+        if table.occupies(player.id):
+            commit(backend, table.id, partial(perform, backend, player, Leave()))
+    except ServiceError as error:
+        if error.code == "unavailable":
             raise  # Any other means that there is nothing left to leave.
 
 
-def leave_if_deleted(caller: Caller, table: Table) -> None:
+def leave_if_deleted(backend: Backend, player: Profile, table: Table) -> None:
     """After sitting down. A deletion that raced it may have looked too early to find the seat."""
-    if not caller.backend.link.one(players.exists(caller.id)):
-        leave(caller, table)
+    if not backend.players.exists(player.id):
+        leave(backend, player, table)
 
 
-def open_table(caller: Caller, game_id: str, command: Open, snapshot: Snapshot) -> Draft:
-    table = empty_table(game_id, command.setup, snapshot.now, secret=os.urandom(16), seed=secrets.token_hex(32))
-    draft = Draft(replace(table, tiebreak=snapshot.micros % 1000), snapshot.now)
-    command.perform(draft, caller.person())
-    own_games.note(caller, draft.table, snapshot.now)
+def open_table(backend: Backend, player: Profile, game_id: str, command: Open, stored: StoredGame) -> Draft:
+    table = empty_table(game_id, command.setup, stored.now, secret=os.urandom(16), seed=secrets.token_hex(32))
+    draft = Draft(replace(table, tiebreak=stored.micros % 1000), stored.now)
+    command.perform(draft, player.person)
+    own_games.add(backend, player.id, draft.table, stored.now)
     return draft
 
 
-def perform(caller: Caller, command: Command, snapshot: Snapshot) -> Draft:
-    table = snapshot.existing()
-    draft = Draft(table, snapshot.now)
-    command.perform(draft, caller.person())
-    if isinstance(command, Join) and not table.occupies(caller.id):
-        own_games.note(caller, table, snapshot.now)
+def perform(backend: Backend, player: Profile, command: Command, stored: StoredGame) -> Draft:
+    table = stored.existing()
+    draft = Draft(table, stored.now)
+    command.perform(draft, player.person)
+    if isinstance(command, Join) and not table.occupies(player.id):
+        own_games.add(backend, player.id, table, stored.now)
     return draft

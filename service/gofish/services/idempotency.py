@@ -5,28 +5,35 @@ from hashlib import blake2b
 from msgspec import Struct, msgpack
 
 from gofish.errors import ServiceError
-from gofish.store.formats import Receipt
+from gofish.services.backend import Backend
+from gofish.store.games import StoredGame
 
 _encode = msgpack.Encoder().encode
 
 
 class IdempotentRequest(Struct, frozen=True):
-    """A call that came with a key."""
+    """A call that came with a key. Both hashes are stored, so the way to make them never changes."""
 
     name: bytes  # of its receipt
     fingerprint: bytes
 
-    def check_against(self, receipt: Receipt) -> None:
-        if receipt.fingerprint != self.fingerprint:
-            raise ServiceError(
-                "idempotency_key_reused",
-                "You used this Idempotency-Key for a different request. Give each new request a new key.",
-            )
 
-
-def attempt_of(key: str | None, player_id: str, scope: str, request: object) -> IdempotentRequest | None:
-    """`request` is what was meant, not how it was spelt, so a repeat may be written another way."""
+def idempotent_request(key: str | None, player_id: str, scope: str, meaning: object) -> IdempotentRequest | None:
+    """`meaning` is what was asked for, not how it was spelt, so a repeat may be written another way."""
     if key is None:
         return None
     name = blake2b(f"{player_id}:{scope}:{key}".encode(), digest_size=12).digest()
-    return IdempotentRequest(name, blake2b(_encode(request), digest_size=8).digest())
+    return IdempotentRequest(name, blake2b(_encode(meaning), digest_size=8).digest())
+
+
+def load_with_receipt(
+    backend: Backend, game_id: str, request: IdempotentRequest | None, after: int | None = None
+) -> StoredGame:
+    """The game has a `receipt` if this very request has taken effect before."""
+    stored = backend.games.load(game_id, after, request.name if request else b"")
+    if request and stored.receipt and stored.receipt.fingerprint != request.fingerprint:
+        raise ServiceError(
+            "idempotency_key_reused",
+            "You used this Idempotency-Key for a different request. Give each new request a new key.",
+        )
+    return stored

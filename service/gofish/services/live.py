@@ -7,56 +7,60 @@ from contextlib import contextmanager
 
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
-from gofish.services.auth import Caller
-from gofish.services.reading import Reading, read_game
+from gofish.services import games
+from gofish.services.auth import Principal, dead_token
+from gofish.services.backend import Backend
+from gofish.services.commit import GameResult
 from gofish.store.wakeups import Subscription
 from gofish.telemetry import metrics
 
 HEARTBEAT_SECONDS = 15.0
 
 
-def wait_for(caller: Caller, game_id: str, after: int | None, seconds: float, *, turn: bool) -> Reading:
+def wait_for(
+    backend: Backend, principal: Principal, game_id: str, after: int | None, seconds: float, *, turn: bool
+) -> GameResult:
     """Read the game once it has changed, or with `turn` once the caller must move, or when time is up."""
     time_up = time.monotonic() + seconds
-    reading = read_game(caller, game_id, after)
+    reading = games.read(backend, principal, game_id, after)
     known = reading.table.version if after is None else after
-    had_a_seat = reading.table.seat_of(caller.id) is not None
+    had_a_seat = reading.table.seat_of(principal.player.id) is not None
 
     def is_ready(table: Table) -> bool:
         if table.version < known:  # The store has gone back, and the caller must start afresh.
             return True
         if not turn:
             return table.version > known
-        seat = table.seat_of(caller.id)
+        seat = table.seat_of(principal.player.id)
         if seat is None:
             return table.is_over or had_a_seat
         return table.is_over or (table.game is not None and table.game.to_move == seat)
 
     if is_ready(reading.table) or not seconds:
         return reading
-    with _listening(caller, game_id) as bell:
+    with _listening(backend, principal, game_id) as bell:
         while not is_ready(reading.table) and (left := time_up - time.monotonic()) > 0:
-            if not _sleep(caller, bell, min(left, HEARTBEAT_SECONDS)):
+            if not _sleep(backend, principal, bell, min(left, HEARTBEAT_SECONDS)):
                 break
-            reading = read_game(caller, game_id, after, again=True)
+            reading = _read_again(backend, principal, game_id, after)
     return reading
 
 
-def follow(caller: Caller, reading: Reading) -> Generator[Reading | None, None, None]:
+def follow(backend: Backend, principal: Principal, reading: GameResult) -> Generator[GameResult | None, None, None]:
     """Yield this reading, then one for each change until the game is over, and `None` for each heartbeat."""
     if reading.table.is_over:
         yield reading
         return
     game_id, version = reading.table.id, reading.table.version
-    with _listening(caller, game_id) as bell:
+    with _listening(backend, principal, game_id) as bell:
         yield reading
         # Streams that reconnected together must not all beat together.
         next_beat = time.monotonic() + HEARTBEAT_SECONDS * random.uniform(0.2, 1)
         while not reading.table.is_over:
             del reading  # Thousands of streams may sleep here, so none keeps its game.
-            if not _sleep(caller, bell, next_beat - time.monotonic()):
+            if not _sleep(backend, principal, bell, next_beat - time.monotonic()):
                 raise ServiceError("unavailable", "This server is stopping. Connect again.", retry_after=1)
-            reading = read_game(caller, game_id, version, again=True)
+            reading = _read_again(backend, principal, game_id, version)
             if reading.table.version != version:
                 version = reading.table.version
                 yield reading
@@ -66,12 +70,21 @@ def follow(caller: Caller, reading: Reading) -> Generator[Reading | None, None, 
 
 
 @contextmanager
-def _listening(caller: Caller, game_id: str) -> Iterator[Subscription]:
-    with caller.backend.wakeups.listen(game_id) as bell, metrics.WAITERS.track_inprogress():
+def _listening(backend: Backend, principal: Principal, game_id: str) -> Iterator[Subscription]:
+    with backend.wakeups.listen(game_id) as bell, metrics.WAITERS.track_inprogress():
         yield bell
 
 
-def _sleep(caller: Caller, bell: Subscription, seconds: float) -> bool:
+def _sleep(backend: Backend, principal: Principal, bell: Subscription, seconds: float) -> bool:
     """Wait for the bell, and say whether the worker is still serving."""
     bell.wait(seconds)
-    return not caller.backend.wakeups.closed
+    return not backend.wakeups.closed
+
+
+def _read_again(backend: Backend, principal: Principal, game_id: str, after: int | None) -> GameResult:
+    result = games.read(backend, principal, game_id, after)
+    # The token is looked at second, so nothing that happened after its death is in the result.
+    found = backend.players.with_token_hash(principal.player.id)
+    if not found or found[1] != principal.token_hash:
+        raise dead_token()
+    return result

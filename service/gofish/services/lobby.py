@@ -1,51 +1,55 @@
 """Pages of games, newest first."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Literal
 
-from gofish.domain.ids import ID_PATTERN
+from msgspec import Struct
+
 from gofish.domain.table.state import Table
-from gofish.services.auth import Caller
-from gofish.services.commit import lobby_of
-from gofish.services.own_games import tables_under
-from gofish.services.reading import sort_key_of
-from gofish.store import games, lists
+from gofish.services.auth import Principal
+from gofish.services.backend import Backend
+from gofish.store.keys import SortKey, sort_key_of
+from gofish.store.lists import Lobby, Removal, lobby_of
 
 Scope = Literal["mine", "open", "live"]
 
-CURSOR_PATTERN = f"[0-9a-f]{{14}}{ID_PATTERN}"
 _MAX_ROUNDS = 20  # bounds the work on a list that is mostly stale
 
 
-def list_games(caller: Caller, scope: Scope, limit: int, cursor: str | None) -> tuple[list[Table], str | None]:
-    """A page, and the cursor of the next."""
-    caller.profile()
-    link, before = caller.backend.link, cursor.encode() if cursor else None
-    if scope == "mine":
-        sort_keys = lists.of_player(link, caller.id, before, limit + 1)
-    else:
-        sort_keys = lists.of_lobby(link, scope, before, limit + 1)
+class Page(Struct, frozen=True):
+    tables: list[Table]
+    next_cursor: SortKey | None
 
+
+def list_games(backend: Backend, principal: Principal, scope: Scope, limit: int, cursor: SortKey | None) -> Page:
+    if scope == "mine":
+        player_id = principal.player.id
+        return _page(backend.lists.of_player(player_id, cursor, limit + 1), partial(_own, backend, player_id), limit)
+    return _page(backend.lists.of_lobby(scope, cursor, limit + 1), partial(_in_lobby, backend, scope), limit)
+
+
+def _page(sort_keys: Iterator[SortKey], still_listed: Callable[[list[SortKey]], list[Table]], limit: int) -> Page:
     found: list[Table] = []
     for attempt in range(_MAX_ROUNDS):
         batch = list(islice(sort_keys, 100 if attempt else limit + 1))
-        found += _still_listed(caller, scope, batch) if batch else []
+        found += still_listed(batch)
         if len(found) > limit:
-            return found[:limit], sort_key_of(found[limit - 1]).decode()
+            return Page(found[:limit], sort_key_of(found[limit - 1]))
         if not batch:
-            return found, None
-    return found, batch[-1].decode()
+            return Page(found, None)
+    return Page(found, batch[-1])
 
 
-def _still_listed(caller: Caller, scope: Scope, sort_keys: list[bytes]) -> list[Table]:
-    listed, removals = [], []
-    for sort_key, table in tables_under(caller.backend, sort_keys).items():
-        if table and (table.seat_of(caller.id) is not None if scope == "mine" else lobby_of(table) == scope):
-            listed.append(table)
-        elif scope == "mine":
-            removals.append(lists.forget(caller.id, sort_key))
-        elif not table:
-            removals.append(games.unlist(sort_key))
-    if removals:
-        caller.backend.link.run(removals)
-    return listed
+def _own(backend: Backend, player_id: str, sort_keys: list[SortKey]) -> list[Table]:
+    tables = backend.games.tables(sort_keys)
+    own = {key: table for key, table in tables.items() if table and table.seat_of(player_id) is not None}
+    backend.lists.remove(player_id, map(Removal, tables.keys() - own.keys()))
+    return list(own.values())
+
+
+def _in_lobby(backend: Backend, lobby: Lobby, sort_keys: list[SortKey]) -> list[Table]:
+    tables = backend.games.tables(sort_keys)
+    backend.lists.remove_expired(key for key, table in tables.items() if not table)
+    return [table for table in tables.values() if table and lobby_of(table) == lobby]

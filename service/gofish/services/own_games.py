@@ -1,65 +1,39 @@
-"""Keeping a player's lists of games: noted before they sit down, and tidied when they are read."""
-
-from collections.abc import Sequence
+"""Keeping a player's lists of games: a game is added before they sit down, and removed when a reader finds it stale."""
 
 from gofish.domain.table.state import Millis, Table
 from gofish.errors import ServiceError
-from gofish.services.auth import Caller, dead_token
+from gofish.services.auth import dead_token
 from gofish.services.backend import Backend
-from gofish.services.reading import sort_key_of
-from gofish.store import games, keys, lists
-from gofish.store.formats import unpack_state
-from gofish.store.redis.calls import checked
+from gofish.store.lists import Added, Removal
 
 MAX_UNFINISHED = 100
 
 
-def note(caller: Caller, table: Table, now: Millis) -> None:
-    """List the game for the caller, or refuse if they have too many."""
-    link, sort_key = caller.backend.link, sort_key_of(table)
-    noted = link.one(lists.note(caller.id, sort_key, unless_unfinished=MAX_UNFINISHED))
-    if noted == lists.TOO_MANY:
-        if _tidy(caller, now) >= MAX_UNFINISHED:
+def add(backend: Backend, player_id: str, table: Table, now: Millis) -> None:
+    """List the game for the player, or refuse if they have too many."""
+    added = backend.lists.add(player_id, table, MAX_UNFINISHED)
+    if added is Added.TOO_MANY:
+        if _tidy(backend, player_id, now) >= MAX_UNFINISHED:
             raise ServiceError(
                 "too_many_games",
                 f"You are in {MAX_UNFINISHED} unfinished games. Finish or leave one: GET /v1/games lists them.",
             )
-        noted = link.one(lists.note(caller.id, sort_key))
-    if noted is lists.NO_PLAYER:
+        added = backend.lists.add(player_id, table)
+    if added is Added.NO_PLAYER:
         raise dead_token()
 
 
-def tables_under(backend: Backend, sort_keys: Sequence[bytes]) -> dict[bytes, Table | None]:
-    """Each sort_key's table, or `None` if it is gone. One that cannot be read is left out, to harm no other."""
-    tables: dict[bytes, Table | None] = {}
-    replies = backend.link.run([games.state(keys.game_id_in(sort_key)) for sort_key in sort_keys]) if sort_keys else []
-    for sort_key, reply in zip(sort_keys, replies, strict=True):
-        try:
-            table = None if checked(reply) is None else unpack_state(reply)
-        except ServiceError as refusal:
-            if refusal.code != "unreadable":
-                raise
-        else:
-            tables[sort_key] = table if table and sort_key_of(table) == sort_key else None
-    return tables
-
-
-def _tidy(caller: Caller, now: Millis) -> int:
+def _tidy(backend: Backend, player_id: str, now: Millis) -> int:
     """Drop what has ended or expired, and count the games that truly are unfinished."""
-    backend, player_id = caller.backend, caller.id
-    may_have_expired = keys.sort_key(max(now - backend.settings.game_ttl_millis, 0) * 1000, "")
-    unfinished, old = map(
-        checked, backend.link.run([lists.unfinished(player_id), lists.oldest(player_id, may_have_expired)])
-    )
+    may_have_expired = backend.lists.oldest(player_id, before=now - backend.settings.game_ttl_millis)
     count, removals = 0, []
-    for sort_key, table in tables_under(backend, list({*unfinished, *old})).items():
+    for key, table in backend.games.tables(list({*backend.lists.unfinished(player_id), *may_have_expired})).items():
         if not table:
-            removals.append(lists.forget(player_id, sort_key))
+            removals.append(Removal(key))
         elif table.occupies(player_id):
             count += 1
         else:
             is_seated = table.seat_of(player_id) is not None
-            removals.append(lists.forget(player_id, sort_key, keep_listed=is_seated, can_be_joined=not table.is_over))
-    if removals:
-        backend.link.run(removals)
+            removals.append(Removal(key, keep_listed=is_seated, can_be_joined=not table.is_over))
+    backend.lists.remove(player_id, removals)
     return count

@@ -5,47 +5,44 @@ import os
 from msgspec.structs import replace
 
 from gofish.domain.ids import random_id
-from gofish.services import credentials
-from gofish.services.auth import Caller, dead_token
+from gofish.domain.players import Profile
+from gofish.services import credentials, games
+from gofish.services.auth import Principal, dead_token
 from gofish.services.backend import Backend
-from gofish.services.games import leave
-from gofish.services.own_games import tables_under
-from gofish.store import formats, lists, players
-from gofish.store.formats import Profile
+from gofish.store.keys import SortKey
 
 
 def sign_up(backend: Backend, name: str) -> tuple[Profile, str]:
+    """A new player, and their token."""
     player_id = random_id()
-    seconds, micros = map(int, backend.link.one(players.time_beside(player_id)))
-    profile = Profile(player_id, name, created_at=seconds * 1000 + micros // 1000, secret=os.urandom(16))
+    profile = Profile(player_id, name, created_at=backend.players.now(player_id), secret=os.urandom(16))
     token = credentials.new_token(player_id)
-    keep = backend.settings.player_ttl_millis
-    backend.link.one(players.create(player_id, formats.pack(profile), credentials.hash_of(token), keep))
+    backend.players.create(profile, credentials.hash_of(token))
     return profile, token
 
 
-def rename(caller: Caller, name: str) -> Profile:
-    profile = replace(caller.profile(), name=name)
-    if not caller.backend.link.one(players.update(caller.id, caller.token_hash, "profile", formats.pack(profile))):
+def rename(backend: Backend, principal: Principal, name: str) -> Profile:
+    profile = replace(principal.player, name=name)
+    if not backend.players.update(profile, principal.token_hash):
         raise dead_token()
     return profile
 
 
-def renew_token(caller: Caller) -> tuple[Profile, str]:
+def renew_token(backend: Backend, principal: Principal) -> str:
     """The old token works until this one is first used, so a lost answer locks nobody out."""
-    profile, token = caller.profile(), credentials.new_token(caller.id)
-    call = players.update(caller.id, caller.token_hash, "next_token", credentials.hash_of(token))
-    if not caller.backend.link.one(call):
+    token = credentials.new_token(principal.player.id)
+    if not backend.players.offer_token(principal.player.id, principal.token_hash, credentials.hash_of(token)):
         raise dead_token()
-    return profile, token
+    return token
 
 
-def delete(caller: Caller) -> None:
+def delete(backend: Backend, principal: Principal) -> None:
     """Leave the games first, so that after a failure the token still works to try again."""
-    _leave(caller, caller.read(lists.unfinished(caller.id)))
-    _leave(caller, caller.backend.link.one(players.delete(caller.id)))  # for any that were joined meanwhile
+    player = principal.player
+    _leave(backend, player, backend.lists.unfinished(player.id))
+    _leave(backend, player, backend.players.delete(player.id))  # for any that were joined meanwhile
 
 
-def _leave(caller: Caller, sort_keys: list[bytes]) -> None:
-    for table in filter(None, tables_under(caller.backend, sort_keys).values()):
-        leave(caller, table)
+def _leave(backend: Backend, player: Profile, sort_keys: list[SortKey]) -> None:
+    for table in filter(None, backend.games.tables(sort_keys).values()):
+        games.leave(backend, player, table)

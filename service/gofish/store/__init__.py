@@ -1,1 +1,1 @@
-"""Redis. This package moves bytes, and knows nothing of what they mean."""
+"""Repositories: they take and return domain objects, and keep them in Redis."""

@@ -7,23 +7,17 @@ from zlib import crc32
 from msgspec import DecodeError, Struct, msgpack
 
 from gofish.domain.engine.events import Event
+from gofish.domain.players import Profile
 from gofish.domain.table.events import Entry, TableEvent
 from gofish.domain.table.state import Millis, Table
-from gofish.store.games import REVISION_BYTES
 from gofish.store.redis.client import unreadable
 
 FORMAT = 1
+REVISION_BYTES = 8
 
 _T = TypeVar("_T")
 _MARK = bytes([FORMAT])
 _CHECKSUM_BYTES = 4
-
-
-class Profile(Struct, frozen=True, array_like=True):
-    id: str
-    name: str
-    created_at: Millis
-    secret: bytes  # keys the player's tickets, and the ids of the games that they create
 
 
 class Receipt(Struct, frozen=True, array_like=True):

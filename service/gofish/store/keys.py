@@ -4,7 +4,14 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from gofish.domain.ids import ID_PATTERN
+from gofish.domain.table.state import Table
+
 PARTITION_COUNT = 64
+
+# A game's entry in a list. These sort by age, and no two are equal, which keeps paging stable.
+SortKey = str
+SORT_KEY_PATTERN = f"[0-9a-f]{{14}}{ID_PATTERN}"
 
 
 class Partition(Struct, frozen=True):
@@ -46,10 +53,17 @@ def channel_of(game_id: str) -> bytes:
     return f"gofish:changed:{game_id}".encode()
 
 
-def sort_key(created_micros: int, game_id: str) -> bytes:
-    """A game's entry in a list. Labels sort by age, and no two are equal, which keeps paging stable."""
-    return f"{created_micros:014x}{game_id}".encode()
+def sort_key(created_micros: int, game_id: str) -> SortKey:
+    return f"{created_micros:014x}{game_id}"
 
 
-def game_id_in(entry: bytes) -> str:
-    return entry[14:].decode(errors="replace")
+def sort_key_of(table: Table) -> SortKey:
+    return sort_key(table.created_at * 1000 + table.tiebreak, table.id)
+
+
+def game_id_in(key: SortKey) -> str:
+    return key[14:]
+
+
+def sort_keys_in(reply: list[bytes]) -> list[SortKey]:
+    return [member.decode(errors="replace") for member in reply]

@@ -1,62 +1,110 @@
-"""Lists of games' sort_keys: each player's own, and the lobbies. An entry is a hint, to check against its game."""
+"""Lists of games: each player's own, and the lobbies. An entry is a hint, to check against its game."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import Literal
 
+from msgspec import Struct
+
+from gofish.domain.table.state import Millis, Table
 from gofish.store import keys
-from gofish.store.games import Lobby
+from gofish.store.keys import SortKey
 from gofish.store.redis.calls import Call, Script, checked, command
 from gofish.store.redis.client import RedisClient
 
-TOO_MANY, NO_PLAYER = 0, None  # what `note` may answer
+Lobby = Literal["open", "live"]
 
 _NOTE = Script("note_game", durable=True)
 _FORGET = Script("forget_game")
+_UNLIST = Script("unlist")
+_LOBBIES: dict[str, Lobby] = {"waiting": "open", "playing": "live"}
 _SECONDS_FOR_A_JOIN = 60
 _BATCH = 128
 
 
-def note(player_id: str, sort_key: bytes, unless_unfinished: int = 0) -> Call:
-    return _NOTE(keys.of_player(player_id), sort_key, unless_unfinished)
+class Added(Enum):
+    YES = auto()
+    TOO_MANY = auto()
+    NO_PLAYER = auto()
 
 
-def unfinished(player_id: str) -> Call:
-    return command("ZRANGE", keys.of_player(player_id)[2], 0, -1)
+class Removal(Struct, frozen=True):
+    """A game that no longer counts as one of a player's unfinished ones."""
+
+    key: SortKey
+    keep_listed: bool = False  # it is still one of their games
+    can_be_joined: bool = True  # so a fresh entry is spared: its join may be on the way
 
 
-def oldest(player_id: str, before: bytes) -> Call:
-    return command("ZRANGE", keys.of_player(player_id)[1], "-", b"(" + before, "BYLEX", "LIMIT", 0, 2 * _BATCH)
+def lobby_of(table: Table) -> Lobby | None:
+    return _LOBBIES.get(table.status) if table.setup.visibility == "public" else None
 
 
-def forget(player_id: str, sort_key: bytes, *, keep_listed: bool = False, can_be_joined: bool = True) -> Call:
-    """Stop counting a game as unfinished and, unless `keep_listed`, as the player's at all."""
-    _, games, unfinished_games = keys.of_player(player_id)
-    from_lists = (unfinished_games,) if keep_listed else (unfinished_games, games)
-    return _FORGET(from_lists, sort_key, _SECONDS_FOR_A_JOIN if can_be_joined else 0)
+class ListRepository:
+    def __init__(self, client: RedisClient) -> None:
+        self._client = client
+
+    def add(self, player_id: str, table: Table, max_unfinished: int = 0) -> Added:
+        """List a game for a player who is about to sit down in it."""
+        reply = self._client.one(_NOTE(keys.of_player(player_id), keys.sort_key_of(table), max_unfinished))
+        return {1: Added.YES, 0: Added.TOO_MANY, None: Added.NO_PLAYER}[reply]
+
+    def unfinished(self, player_id: str) -> list[SortKey]:
+        return keys.sort_keys_in(self._client.one(command("ZRANGE", keys.of_player(player_id)[2], 0, -1)))
+
+    def oldest(self, player_id: str, before: Millis) -> list[SortKey]:
+        """Some of the player's games that were created before this time."""
+        bound = "(" + keys.sort_key(max(before, 0) * 1000, "")
+        call = command("ZRANGE", keys.of_player(player_id)[1], "-", bound, "BYLEX", "LIMIT", 0, 2 * _BATCH)
+        return keys.sort_keys_in(self._client.one(call))
+
+    def remove(self, player_id: str, removals: Iterable[Removal]) -> None:
+        _, games, unfinished = keys.of_player(player_id)
+        self._tidy(
+            _FORGET(
+                (unfinished,) if each.keep_listed else (unfinished, games),
+                each.key,
+                _SECONDS_FOR_A_JOIN if each.can_be_joined else 0,
+            )
+            for each in removals
+        )
+
+    def remove_expired(self, sort_keys: Iterable[SortKey]) -> None:
+        """Take games that are gone out of the lobbies and the deadlines."""
+        self._tidy(map(_unlist, sort_keys))
+
+    def of_player(self, player_id: str, before: SortKey | None, expected: int) -> Iterator[SortKey]:
+        """The player's games, newest first, fetched as they are needed."""
+        name = keys.of_player(player_id)[1]
+        return self._continued(name, self._client.one(_newest(name, before, expected)), expected)
+
+    def of_lobby(self, lobby: Lobby, before: SortKey | None, expected: int) -> Iterator[SortKey]:
+        """A lobby's games, newest first, merged from every partition."""
+        # Ids are random, so a page seldom needs more than a few from one partition, however long the lists are.
+        few = 4 + expected // 16
+        names = [partition.open if lobby == "open" else partition.live for partition in keys.PARTITIONS]
+        heads = self._client.run([_newest(name, before, few) for name in names])
+        lists = [self._continued(name, checked(head), few) for name, head in zip(names, heads, strict=True) if head]
+        return heapq.merge(*lists, reverse=True)
+
+    def _continued(self, name: str, reply: list[bytes], asked_for: int) -> Iterator[SortKey]:
+        yield from (batch := keys.sort_keys_in(reply))
+        while len(batch) == asked_for:
+            batch, asked_for = keys.sort_keys_in(self._client.one(_newest(name, batch[-1], _BATCH))), _BATCH
+            yield from batch
+
+    def _tidy(self, calls: Iterable[Call]) -> None:
+        """A failure is logged by the client and otherwise harmless: the next reader tidies again."""
+        if batch := list(calls):
+            self._client.run(batch)
 
 
-def of_player(link: RedisClient, player_id: str, before: bytes | None, expected: int) -> Iterator[bytes]:
-    """The player's sort_keys, newest first, fetched as they are needed."""
-    key = keys.of_player(player_id)[1]
-    return _continued(link, key, link.one(_newest(key, before, expected)), expected)
+def _unlist(key: SortKey) -> Call:
+    game_id = keys.game_id_in(key)
+    partition = keys.partition_of(game_id)
+    return _UNLIST((keys.of_game(game_id)[0], partition.deadlines, partition.open, partition.live), key)
 
 
-def of_lobby(link: RedisClient, lobby: Lobby, before: bytes | None, expected: int) -> Iterator[bytes]:
-    """A lobby's sort_keys, newest first, merged from every partition."""
-    # Ids are random, so a page seldom needs more than a few from one partition, however long the lists are.
-    few = 4 + expected // 16
-    names = [partition.open if lobby == "open" else partition.live for partition in keys.PARTITIONS]
-    heads = link.run([_newest(key, before, few) for key in names])
-    lists = [_continued(link, key, checked(head), few) for key, head in zip(names, heads, strict=True) if head]
-    return heapq.merge(*lists, reverse=True)
-
-
-def _continued(link: RedisClient, key: str, batch: list[bytes], asked_for: int) -> Iterator[bytes]:
-    yield from batch
-    while len(batch) == asked_for:
-        batch, asked_for = link.one(_newest(key, batch[-1], _BATCH)), _BATCH
-        yield from batch
-
-
-def _newest(key: str, before: bytes | None, count: int) -> Call:
-    return command("ZRANGE", key, b"(" + before if before else "+", "-", "BYLEX", "REV", "LIMIT", 0, count)
+def _newest(name: str, before: SortKey | None, count: int) -> Call:
+    return command("ZRANGE", name, f"({before}" if before else "+", "-", "BYLEX", "REV", "LIMIT", 0, count)

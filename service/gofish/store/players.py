@@ -1,9 +1,15 @@
-"""The calls that read and write players."""
+"""Players, their tokens' hashes, and the counters behind the rate limits."""
 
-from typing import Literal
+import math
 
-from gofish.store import keys
+from msgspec import Struct
+
+from gofish.domain.players import Profile
+from gofish.domain.table.state import Millis
+from gofish.store import formats, keys
+from gofish.store.keys import SortKey
 from gofish.store.redis.calls import Call, Script, command
+from gofish.store.redis.client import RedisClient
 
 _AUTHENTICATE = Script("authenticate")
 _COUNT_ADDRESS = Script("count_address")
@@ -12,35 +18,62 @@ _UPDATE = Script("update_player", durable=True)
 _DELETE = Script("delete_player", durable=True)
 
 
-def authenticate(player_id: str, token_hash: bytes, keep_millis: int) -> Call:
-    return _AUTHENTICATE(keys.of_player(player_id), token_hash, keep_millis)
+class Usage(Struct, frozen=True):
+    """How much of a rate limit's minute is used."""
+
+    requests: int
+    seconds_left: int
 
 
-def profile_and_token(player_id: str) -> Call:
-    """A look that counts as no request."""
-    return command("HMGET", keys.of_player(player_id)[0], "profile", "token")
+class PlayerRepository:
+    def __init__(self, client: RedisClient, keep_millis: int) -> None:
+        self._client = client
+        self._keep_millis = keep_millis
+
+    def authenticate(self, player_id: str, token_hash: bytes) -> tuple[Profile, Usage] | None:
+        """Check a token, count the request, and keep the player for another term."""
+        reply = self._client.one(_AUTHENTICATE(keys.of_player(player_id), token_hash, self._keep_millis))
+        if reply is None:
+            return None
+        profile, requests, millis_left = reply
+        return formats.unpack_profile(profile), _usage(requests, millis_left)
+
+    def with_token_hash(self, player_id: str) -> tuple[Profile, bytes] | None:
+        """Read the token's hash without counting against the rate limit."""
+        profile, token_hash = self._client.one(command("HMGET", _key(player_id), "profile", "token"))
+        return (formats.unpack_profile(profile), token_hash) if profile and token_hash else None
+
+    def exists(self, player_id: str) -> bool:
+        return bool(self._client.one(command("EXISTS", _key(player_id))))
+
+    def now(self, player_id: str) -> Millis:
+        """The time at the server that keeps this player."""
+        seconds, micros = map(int, self._client.one(Call(_key(player_id), ("TIME",))))
+        return seconds * 1000 + micros // 1000
+
+    def create(self, profile: Profile, token_hash: bytes) -> None:
+        self._client.one(_CREATE((_key(profile.id),), formats.pack(profile), token_hash, self._keep_millis))
+
+    def update(self, profile: Profile, token_hash: bytes) -> bool:
+        """False if that token has died meanwhile."""
+        return bool(self._client.one(_UPDATE((_key(profile.id),), token_hash, "profile", formats.pack(profile))))
+
+    def offer_token(self, player_id: str, token_hash: bytes, next_hash: bytes) -> bool:
+        """Store a token that replaces this one when it is first used. False if this one has died meanwhile."""
+        return bool(self._client.one(_UPDATE((_key(player_id),), token_hash, "next_token", next_hash)))
+
+    def delete(self, player_id: str) -> list[SortKey]:
+        """Returns the games that were still listed as unfinished."""
+        return keys.sort_keys_in(self._client.one(_DELETE(keys.of_player(player_id))))
+
+    def count_address(self, address: str) -> Usage:
+        """Count a sign-up or a wrong token."""
+        return _usage(*self._client.one(_COUNT_ADDRESS((keys.of_address(address),))))
 
 
-def exists(player_id: str) -> Call:
-    return command("EXISTS", keys.of_player(player_id)[0])
+def _key(player_id: str) -> str:
+    return keys.of_player(player_id)[0]
 
 
-def count_address(address: str) -> Call:
-    return _COUNT_ADDRESS((keys.of_address(address),))
-
-
-def create(player_id: str, profile: bytes, token_hash: bytes, keep_millis: int) -> Call:
-    return _CREATE(keys.of_player(player_id)[:1], profile, token_hash, keep_millis)
-
-
-def update(player_id: str, token_hash: bytes, field: Literal["profile", "next_token"], value: bytes) -> Call:
-    return _UPDATE(keys.of_player(player_id)[:1], token_hash, field, value)
-
-
-def delete(player_id: str) -> Call:
-    return _DELETE(keys.of_player(player_id))
-
-
-def time_beside(player_id: str) -> Call:
-    """The clock of the server that keeps this player."""
-    return Call(keys.of_player(player_id)[0], ("TIME",))
+def _usage(requests: int, millis_left: int) -> Usage:
+    return Usage(requests, max(math.ceil(millis_left / 1000), 1))

@@ -1,6 +1,7 @@
 """Tells a worker's waiters that their game may have changed. The log is the truth; a wake-up is a hint."""
 
 import logging
+import queue
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -114,7 +115,7 @@ class Wakeups:
     def _speak(self, connection: AbstractConnection) -> None:
         """Send subscriptions and pings until the connection fails."""
         connection.connect()
-        outbox: SimpleQueue[Words | None] = SimpleQueue()
+        outbox: SimpleQueue[Words | None] = queue.SimpleQueue()
         with self._lock:
             self._outbox = outbox
             for channel in self._bells:

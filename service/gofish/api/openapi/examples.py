@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec import json
 
-from gofish.api.routes.live import Ticket
-from gofish.api.routes.players import Player, PlayerWithToken
+from gofish.api.converters import GameIdConverter
 from gofish.domain.engine.rules import Rules
 from gofish.domain.presenters.game import GamePage, show_game
 from gofish.domain.presenters.hint import Hint, HintBody
 from gofish.domain.presenters.language import ENGLISH
+from gofish.domain.presenters.player import Player, PlayerWithToken, Ticket
 from gofish.domain.presenters.record import show_record
 from gofish.domain.presenters.times import time_at
 from gofish.domain.table import commands
@@ -17,7 +17,7 @@ from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import DAY, Person, Practice, Setup
 
-GAME_ID = "7k3m9x2q4vbn"
+GAME_ID = GameIdConverter.example
 _ADA = Person("p4w8c2hd6r0t", "Ada")
 _NOW = 1_800_000_000_000
 

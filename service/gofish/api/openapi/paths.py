@@ -1,18 +1,24 @@
-"""Each operation's page: its parameters, body, answers and refusals."""
+"""Each operation's page: its parameters, body, answers and errors."""
 
 import inspect
+from collections.abc import Container
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from apispec.ext.marshmallow.openapi import OpenAPIConverter
+from flask import Flask
 from msgspec import json
 
+from gofish.api.auth import Access, access_to
+from gofish.api.converters import CONVERTERS, VARIABLE, route_name
 from gofish.api.errors import KINDS, PROBLEM_JSON, problem_of
+from gofish.api.inputs import MAX_KEY
 from gofish.api.openapi.examples import GAME_ID
 from gofish.api.openapi.shapes import Schema, reference_to
-from gofish.api.operations import Handler, Operation
-from gofish.api.schemas.fields import Field
+from gofish.api.operations import Operation, View, operation_of
+from gofish.api.schemas.queries import Query
 from gofish.api.sse import EVENT_STREAM
-from gofish.api.transport import MAX_KEY
 from gofish.errors import Code, ServiceError
 
 HEADERS = {
@@ -29,24 +35,54 @@ _ANYWHERE: tuple[Code, ...] = (
 )
 
 
-def describe(operation: Operation, handler: Handler, tag: str) -> Schema:
-    summary, _, more = (inspect.getdoc(handler) or "").partition("\n\n")
-    page: Schema = {"operationId": handler.__name__, "tags": [tag], "summary": summary.rstrip(".")}
+@dataclass(frozen=True)
+class Route:
+    """One method of one URL rule whose view has an `@operation`."""
+
+    rule: str
+    method: str
+    blueprint: str
+    view: View
+    operation: Operation
+    access: Access
+
+    @property
+    def path(self) -> str:
+        return VARIABLE.sub(r"{\g<name>}", route_name(self.rule))
+
+    @property
+    def tag(self) -> str:
+        return self.blueprint.title() or "Other"
+
+
+def routes_of(app: Flask) -> list[Route]:
+    return [
+        Route(rule.rule, method, rule.endpoint.rpartition(".")[0], view, operation, access_to(view))
+        for rule in app.url_map.iter_rules()
+        if (operation := operation_of(view := app.view_functions[rule.endpoint]))
+        for method in sorted(set(rule.methods or ()) - {"HEAD", "OPTIONS"})
+    ]
+
+
+def describe(route: Route, field_converter: OpenAPIConverter, with_examples: Container[str]) -> Schema:
+    operation = route.operation
+    summary, _, more = (inspect.getdoc(route.view) or "").partition("\n\n")
+    page: Schema = {"operationId": route.view.__name__, "tags": [route.tag], "summary": summary.rstrip(".")}
     if more:
         page["description"] = more.replace("\n", " ")
-    if operation.access != "token":
+    if not route.access.needs_header:
         page["security"] = [{"token": []}, {}]
-    page["parameters"] = _parameters(operation)
-    if operation.body.fields:
+    page["parameters"] = _parameters(route, field_converter)
+    if operation.body:
         page["requestBody"] = {
-            "required": any(field.required for field in operation.body.fields.values()),
-            "content": {"application/json": {"schema": type(operation.body), "example": operation.example or {}}},
+            "required": any(field.required for field in operation.body().fields.values()),
+            "content": {"application/json": {"schema": operation.body, "example": operation.example or {}}},
         }
-    page["responses"] = _answers(operation) | refusals(_codes(operation))
+    page["responses"] = _answers(route, with_examples) | error_responses(_codes(route))
     return page
 
 
-def refusals(codes: set[Code]) -> dict[str, Schema]:
+def error_responses(codes: set[Code]) -> dict[str, Schema]:
     ordered = sorted((code for code in KINDS if code in codes), key=lambda code: KINDS[code].status)
     responses = {}
     for status, group in groupby(ordered, key=lambda code: KINDS[code].status):
@@ -62,70 +98,69 @@ def problem_examples() -> dict[str, Any]:
     return {code: json.decode(json.encode(problem_of(ServiceError(code, kind.advice)))) for code, kind in KINDS.items()}
 
 
-def _codes(operation: Operation) -> set[Code]:
-    codes = {*_ANYWHERE, *operation.refusals}
-    if "{id}" in operation.path:
-        codes |= {"not_found", "game_not_found", "not_seated"}
-    if operation.takes_key:
+def _codes(route: Route) -> set[Code]:
+    codes = {*_ANYWHERE, *route.operation.errors}
+    for variable in VARIABLE.finditer(route.rule):
+        codes.update(getattr(CONVERTERS.get(variable["converter"]), "errors", ()))
+    if route.operation.idempotent:
         codes.add("idempotency_key_reused")
-    if operation.access == "stream":
+    if route.operation.stream:
         codes -= {"rate_limited", "unavailable", "unreadable"}
     return codes
 
 
-def _parameters(operation: Operation) -> list[Schema]:
-    parameters = []
-    if "{id}" in operation.path:
-        parameters.append(
-            _parameter("path", "id", "The game's id, in any case.") | {"required": True, "example": GAME_ID}
-        )
-    for name, field in operation.query.fields.items():
-        assert isinstance(field, Field)
-        schema = dict(field.json_schema)
-        parameters.append(_parameter("query", name, schema.pop("description"), schema))
-    if operation.takes_key:
+def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]:
+    operation, parameters = route.operation, []
+    for variable in VARIABLE.finditer(route.rule):
+        if converter := CONVERTERS.get(variable["converter"]):
+            parameter = _parameter("path", converter.parameter, converter.description)
+            parameters.append(parameter | {"required": True, "example": converter.example})
+        else:
+            parameters.append(_parameter("path", variable["name"], "") | {"required": True})
+    for name, field in (operation.query or Query)().fields.items():
+        schema = field_converter.field2property(field)
+        parameter = _parameter("query", field.data_key or name, schema.pop("description", ""), schema)
+        parameters.append(parameter | ({"required": True} if field.required else {}))
+    if operation.idempotent:
         about = "Makes the call safe to repeat. Use a new one, such as a UUID, for each new request."
         schema = {"type": "string", "minLength": 1, "maxLength": MAX_KEY}
         parameters.append(_parameter("header", "Idempotency-Key", about, schema))
-    if _is_conditional(operation):
+    if operation.etag:
         parameters.append(_parameter("header", "If-None-Match", "The `ETag` of the answer that you have."))
-    if operation.access == "stream":
+    if operation.stream:
         parameters.append(_parameter("header", "Last-Event-ID", "The `id` of the last message that you got."))
     return parameters
 
 
-def _answers(operation: Operation) -> dict[str, Schema]:
-    if operation.answer is None:
+def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
+    operation = route.operation
+    if operation.response is None:
         return {str(operation.status): {"description": "Done."}}
-    if operation.access == "stream":
+    if operation.stream:
         example = f'id: 6\ndata: {{"id": "{GAME_ID}", "version": 6, …}}\n\n'
         content = {EVENT_STREAM: {"schema": {"type": "string"}, "example": example}}
         return {
             "200": {"description": "Messages whose data is a `Game`.", "content": content},
             "204": {"description": "The game is over, and you have every event."},
         }
-    name = operation.answer.__name__
+    name = operation.response.__name__
     headers = {
         "X-Request-Id": True,
-        "RateLimit": operation.access == "token",
-        "Idempotent-Replayed": operation.takes_key,
-        "Location": operation.status == 201 and name == "Game",
-        "ETag": _is_conditional(operation),
+        "RateLimit": route.access.needs_header,
+        "Idempotent-Replayed": operation.idempotent,
+        "ETag": operation.etag,
     }
+    media = {"schema": reference_to(name)} | ({"examples": _examples(name)} if name in with_examples else {})
     answers = {
         str(operation.status): {
-            "description": (inspect.getdoc(operation.answer) or "").partition(". ")[0].rstrip(".") + ".",
-            "content": {"application/json": {"schema": reference_to(name), "examples": _examples(name)}},
+            "description": (inspect.getdoc(operation.response) or name).partition(". ")[0].rstrip(".") + ".",
+            "content": {"application/json": media},
         }
-        | _headers(*(header for header, is_sent in headers.items() if is_sent))
+        | _headers(*(header for header, is_sent in headers.items() if is_sent), *operation.headers)
     }
-    if _is_conditional(operation):
+    if operation.etag:
         answers["304"] = {"description": "The answer that you have is still right."}
     return answers
-
-
-def _is_conditional(operation: Operation) -> bool:
-    return operation.path == "/v1/games/{id}"
 
 
 def _parameter(place: str, name: str, about: str, schema: Schema | None = None) -> Schema:

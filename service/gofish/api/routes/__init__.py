@@ -1,5 +1,5 @@
-"""The routes, a resource a file."""
+"""The routes, a blueprint a resource. A module's docstring introduces its part of the OpenAPI document."""
 
-from gofish.api.routes import games, live, moves, players, seats
+from gofish.api.routes import games, live, moves, players, seats, service
 
-RESOURCES = (players.resource, games.resource, seats.resource, moves.resource, live.resource)
+BLUEPRINTS = (players.blueprint, games.blueprint, seats.blueprint, moves.blueprint, live.blueprint, service.blueprint)

@@ -1,89 +1,98 @@
-"""Opening, finding and reading games."""
+"""Open a table, find one, and see how a game stands."""
 
-from gofish.api.answers import Answer, answer, conditional_answer
-from gofish.api.operations import Incoming, Resource
-from gofish.api.routes.changes import answer_change, change
-from gofish.api.schemas.bodies import NewGameBody
+from flask import Blueprint, g, url_for
+
+from gofish.api.context import get_backend, log_line
+from gofish.api.operations import operation
+from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, present, replay_headers
+from gofish.api.schemas.base import Data
+from gofish.api.schemas.bodies import ChangeBody, NewGameBody
 from gofish.api.schemas.queries import GameQuery, ListQuery, ReadQuery
-from gofish.domain.presenters.game import Game, GamePage, show_game
+from gofish.domain.presenters.game import Game, GamePage
 from gofish.domain.presenters.record import Record, show_record
 from gofish.domain.table.commands import Open
 from gofish.services import games, live, lobby
-from gofish.services.reading import read_game as read
-from gofish.services.rematch import rematch as open_or_join_rematch
+from gofish.services.commit import GameResult
+from gofish.services.rematch import open_or_join
 
-resource = Resource("Games", "Open a table, find one, and see how a game stands.")
+blueprint = Blueprint("games", __name__, url_prefix="/v1/games")
 
 
-@resource.operation(
-    "POST",
-    "/v1/games",
-    Game,
+@blueprint.post("")
+@operation(
+    body=NewGameBody,
+    query=GameQuery,
+    response=Game,
     status=201,
-    body=NewGameBody(),
-    query=GameQuery(),
+    headers=("Location",),
+    idempotent=True,
+    errors=("not_seated", "too_many_games"),
     example={"bots": ["medium"]},
-    refusals=("not_seated", "too_many_games"),
 )
-def create_game(incoming: Incoming) -> Answer:
+def create_game(body: Data, query: Data) -> GameAndHeaders:
     """Open a game.
 
     You take seat 0. Every field is optional: no body at all opens a private table for two. The id is the invitation.
     """
-    return answer_change(
-        incoming, games.create(incoming.caller, Open(**incoming.body), incoming.key, incoming.after), 201
-    )
+    result = games.create(get_backend(), g.principal, Open(**body), g.idempotency_key, query.get("after"))
+    log_line().game_id = result.table.id
+    location = url_for("games.read_game", game_id=result.table.id)
+    return present(result, query), replay_headers(result.replayed) | {"Location": location}
 
 
-@resource.operation("GET", "/v1/games", GamePage, query=ListQuery())
-def list_games(incoming: Incoming) -> Answer:
+@blueprint.get("")
+@operation(query=ListQuery, response=GamePage)
+def list_games(query: Data) -> GamePage:
     """List your games, open tables or games to watch."""
-    caller, query = incoming.caller, incoming.query
-    tables, cursor = lobby.list_games(caller, query.get("scope", "mine"), query.get("limit", 20), query.get("cursor"))
-    return answer(GamePage([show_game(table, caller.id, (), incoming.language) for table in tables], cursor))
+    scope, limit = query.get("scope", "mine"), query.get("limit", 20)
+    page = lobby.list_games(get_backend(), g.principal, scope, limit, query.get("cursor"))
+    return GamePage([present(GameResult(table, []), query) for table in page.tables], page.next_cursor)
 
 
-@resource.operation("GET", "/v1/games/{id}", Game, query=ReadQuery())
-def read_game(incoming: Incoming) -> Answer:
+@blueprint.get("/<game_id:game_id>")
+@operation(query=ReadQuery, response=Game, etag=True, errors=("not_seated",))
+def read_game(game_id: str, query: Data) -> Game:
     """Read a game, or wait for it to change.
 
-    With `wait=60&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
+    With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
     When time runs out, the answer is the ordinary one.
     """
-    caller, query = incoming.caller, incoming.query
-    if "wait" in query:
-        incoming.exchange.route += "?wait"  # Or it would drown the latency of plain reads.
-        reading = live.wait_for(caller, incoming.game_id, incoming.after, query["wait"], turn="until" in query)
-    else:
-        reading = read(caller, incoming.game_id, incoming.after)
-    return conditional_answer(show_game(reading.table, caller.id, reading.entries, incoming.language), incoming.environ)
+    after = query.get("after")
+    if "wait" not in query:
+        return present(games.read(get_backend(), g.principal, game_id, after), query)
+    log_line().route += "?wait"  # Or it would drown the latency of plain reads.
+    result = live.wait_for(get_backend(), g.principal, game_id, after, query["wait"], turn="until" in query)
+    return present(result, query)
 
 
-@change(
-    resource,
-    "rematch",
-    "not_invited",
-    "game_already_started",
-    "game_not_finished",
-    "too_many_games",
-    "too_many_changes",
+@blueprint.post("/<game_id:game_id>/rematch")
+@operation(
+    body=ChangeBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(
+        *CHANGE_ERRORS,
+        *("not_invited", "game_already_started", "game_not_finished", "too_many_games", "too_many_changes"),
+    ),
 )
-def rematch(incoming: Incoming) -> Answer:
+def rematch(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Play a finished game's table again.
 
     The first call opens a game with the same rules, clock, hints and bots, and sets `rematch_id` on the old one.
     Later calls join it. The answer is the new game.
     """
-    if_version = incoming.body.get("if_version")
-    reading = open_or_join_rematch(incoming.caller, incoming.game_id, if_version, incoming.key, incoming.after)
-    return answer_change(incoming, reading)
+    if_version, after = body.get("if_version"), query.get("after")
+    result = open_or_join(get_backend(), g.principal, game_id, if_version, g.idempotency_key, after)
+    return present(result, query), replay_headers(result.replayed)
 
 
-@resource.operation("GET", "/v1/games/{id}/record", Record, refusals=("game_not_finished",))
-def read_record(incoming: Incoming) -> Answer:
+@blueprint.get("/<game_id:game_id>/record")
+@operation(response=Record, errors=("not_seated", "game_not_finished"))
+def read_record(game_id: str) -> Record:
     """Get a finished game's record.
 
     It reveals the seed and every card, is the same for every reader, and is what `gofish verify` checks.
     """
-    reading = read(incoming.caller, incoming.game_id, after=0)
-    return answer(show_record(reading.table, incoming.caller.id, reading.entries))
+    result = games.read(get_backend(), g.principal, game_id, after=0)
+    return show_record(result.table, g.principal.player.id, result.entries)

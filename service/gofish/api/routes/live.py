@@ -1,39 +1,37 @@
-"""Following a game as it happens."""
+"""Server-Sent Events. To wait without a stream, read the game with `wait`."""
 
-from flask import request
-from msgspec import Struct
+from flask import Blueprint, Response, g, request
 
-from gofish.api import sse
-from gofish.api.answers import REPLAYED, Answer, answer, no_content
-from gofish.api.errors import refuse
-from gofish.api.operations import Incoming, Resource
+from gofish.api import errors, inputs, sse
+from gofish.api.auth import ticket_or_token
+from gofish.api.context import get_backend
+from gofish.api.operations import no_content, operation
+from gofish.api.routes.common import replay_headers
+from gofish.api.schemas.base import Data
 from gofish.api.schemas.queries import StreamQuery
 from gofish.domain.presenters.game import Game
+from gofish.domain.presenters.player import Ticket
 from gofish.errors import ServiceError
-from gofish.services import games
-from gofish.services.reading import read_game
+from gofish.services import games, live
 
-resource = Resource("Live", "Server-Sent Events. To wait without a stream, read the game with `wait`.")
-
-
-class Ticket(Struct):
-    """Opens one game's stream as you, and nothing else, for as long as the game and your token last."""
-
-    ticket: str
+blueprint = Blueprint("live", __name__, url_prefix="/v1/games/<game_id:game_id>")
 
 
-@resource.operation("POST", "/v1/games/{id}/ticket", Ticket)
-def create_ticket(incoming: Incoming) -> Answer:
+@blueprint.post("/ticket")
+@operation(response=Ticket, idempotent=True, errors=("not_seated",))
+def create_ticket(game_id: str) -> tuple[Ticket, dict[str, str]]:
     """Get a ticket for the stream.
 
     A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
     """
-    ticket, replayed = games.issue_ticket(incoming.caller, incoming.game_id, incoming.key)
-    return answer(Ticket(ticket), headers=[REPLAYED] if replayed else [])
+    ticket, replayed = games.issue_ticket(get_backend(), g.principal, game_id, g.idempotency_key)
+    return Ticket(ticket), replay_headers(replayed)
 
 
-@resource.operation("GET", "/v1/games/{id}/stream", Game, query=StreamQuery(), access="stream")
-def stream_game(incoming: Incoming) -> Answer:
+@blueprint.get("/stream")
+@ticket_or_token
+@operation(query=StreamQuery, response=Game, stream=True, errors=("not_seated",))
+def stream_game(game_id: str, query: Data) -> Response:
     """Stream a game.
 
     Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes on
@@ -41,13 +39,14 @@ def stream_game(incoming: Incoming) -> Answer:
     resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of
     a 429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
     """
-    after = sse.resume_point(incoming.environ, incoming.after)
-    reading = read_game(incoming.caller, incoming.game_id, after)
-    if reading.table.is_over and after == reading.table.version:
+    after = sse.resume_point(query.get("after"))
+    first = games.read(get_backend(), g.principal, game_id, after)
+    if first.table.is_over and after == first.table.version:
         return no_content()
-    return sse.stream(incoming.environ, incoming.caller, reading, incoming.language)
+    return sse.stream(live.follow(get_backend(), g.principal, first), g.principal.player.id, inputs.language(query))
 
 
-@resource.errorhandler(ServiceError)
-def _refuse(refusal: ServiceError) -> Answer:
-    return sse.refuse(refusal) if request.endpoint == "Live.stream_game" else refuse(refusal)
+@blueprint.errorhandler(ServiceError)
+def handle_service_error(error: ServiceError) -> Response:
+    is_stream = request.endpoint == "live.stream_game"
+    return sse.handle_service_error(error) if is_stream else errors.handle_service_error(error)

@@ -1,52 +1,74 @@
-"""Making a move, and asking which to make."""
+"""`you.can` lists every legal move. Bots reply at once, in the same answer."""
 
-from gofish.api.answers import Answer, answer
-from gofish.api.operations import Incoming, Resource
-from gofish.api.routes.changes import act, change
+from flask import Blueprint, g
+
+from gofish.api import inputs
+from gofish.api.context import get_backend
+from gofish.api.operations import operation
+from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, act
+from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import AskBody, GiveBody, LayBody
+from gofish.api.schemas.queries import GameQuery, Query
+from gofish.domain.presenters.game import Game
 from gofish.domain.presenters.hint import Hint, show_hint
 from gofish.domain.table import commands
 from gofish.errors import Code
-from gofish.services.reading import read_game
+from gofish.services import games
 
-resource = Resource("Moves", "`you.can` lists every legal move. Bots reply at once, in the same answer.")
+blueprint = Blueprint("moves", __name__, url_prefix="/v1/games/<game_id:game_id>")
 
-_UNTIMELY: tuple[Code, ...] = ("game_not_started", "not_your_turn", "wrong_action")
+_MOVE_ERRORS: tuple[Code, ...] = (*CHANGE_ERRORS, "game_not_started", "not_your_turn", "wrong_action")
 
 
-@change(
-    resource, "ask", *_UNTIMELY, "invalid_target", "rank_not_held", body=AskBody, example={"rank": "8", "target": 1}
+@blueprint.post("/ask")
+@operation(
+    body=AskBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(*_MOVE_ERRORS, "invalid_target", "rank_not_held"),
+    example={"rank": "8", "target": 1},
 )
-def ask(incoming: Incoming) -> Answer:
+def ask(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Ask another seat for a rank that you hold."""
-    return act(incoming, commands.Ask)
+    return act(game_id, commands.Ask(**body), query)
 
 
-@change(resource, "give", *_UNTIMELY, body=GiveBody, example={"give": "one"})
-def give(incoming: Incoming) -> Answer:
+@blueprint.post("/give")
+@operation(body=GiveBody, query=GameQuery, response=Game, idempotent=True, errors=_MOVE_ERRORS, example={"give": "one"})
+def give(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Give one card or all.
 
     Due only when your `give_policy` is `decide`, and you hold the rank that you were asked for.
     """
-    return act(incoming, commands.Give)
+    return act(game_id, commands.Give(**body), query)
 
 
-@change(resource, "lay", *_UNTIMELY, "rank_not_held", "too_few_cards", body=LayBody, example={"rank": "8", "count": 2})
-def lay(incoming: Incoming) -> Answer:
+@blueprint.post("/lay")
+@operation(
+    body=LayBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(*_MOVE_ERRORS, "rank_not_held", "too_few_cards"),
+    example={"rank": "8", "count": 2},
+)
+def lay(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Lay a pair or a triple.
 
     Only under the rule `early_books`. The turn stays yours.
     """
-    return act(incoming, commands.Lay)
+    return act(game_id, commands.Lay(**body), query)
 
 
-@resource.operation(
-    "GET", "/v1/games/{id}/hint", Hint, refusals=("hints_off", "game_not_started", "game_over", "not_your_turn")
+@blueprint.get("/hint")
+@operation(
+    query=Query, response=Hint, errors=("not_seated", "hints_off", "game_not_started", "game_over", "not_your_turn")
 )
-def read_hint(incoming: Incoming) -> Answer:
+def read_hint(game_id: str, query: Data) -> Hint:
     """Ask what the hard bot would do.
 
     It draws only on what you have seen, and changes nothing.
     """
-    table = read_game(incoming.caller, incoming.game_id).table
-    return answer(show_hint(table, incoming.caller.id, incoming.language))
+    table = games.read(get_backend(), g.principal, game_id).table
+    return show_hint(table, g.principal.player.id, inputs.language(query))

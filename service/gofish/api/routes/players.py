@@ -1,81 +1,61 @@
-"""Players and their tokens."""
+"""A name and a token are all that a player is."""
 
-from typing import Annotated
+from flask import Blueprint, g
 
-from msgspec import Meta, Struct
-
-from gofish.api.answers import Answer, answer, no_content
-from gofish.api.operations import Incoming, Resource
+from gofish.api.auth import sign_up_key
+from gofish.api.context import get_backend
+from gofish.api.operations import operation
+from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import NameBody
-from gofish.domain.presenters.times import Time, time_at
+from gofish.domain.presenters.player import Player, PlayerWithToken, show_player, show_player_with_token
 from gofish.services import players
-from gofish.store.formats import Profile
 
-resource = Resource("Players", "A name and a token are all that a player is.")
-
-
-class Player(Struct):
-    """You. Others see your id and your name at a table."""
-
-    id: str
-    name: str
-    created_at: Time
+blueprint = Blueprint("players", __name__, url_prefix="/v1/players")
 
 
-class PlayerWithToken(Player):
-    """You, with a new token."""
-
-    token: Annotated[str, Meta(description="Shown once: only its hash is stored.")]
-
-
-@resource.operation(
-    "POST", "/v1/players", PlayerWithToken, status=201, body=NameBody(), example={"name": "Ada"}, access="sign_up"
-)
-def sign_up(incoming: Incoming) -> Answer:
+@blueprint.post("")
+@sign_up_key
+@operation(body=NameBody, response=PlayerWithToken, status=201, example={"name": "Ada"})
+def sign_up(body: Data) -> PlayerWithToken:
     """Sign up.
 
     Needs no token, unless the service has a sign-up key: then send that as the bearer token.
     """
-    return answer(_with_token(*players.sign_up(incoming.backend, incoming.body["name"])), 201)
+    return show_player_with_token(*players.sign_up(get_backend(), body["name"]))
 
 
-@resource.operation("GET", "/v1/players/me", Player)
-def read_me(incoming: Incoming) -> Answer:
+@blueprint.get("/me")
+@operation(response=Player)
+def read_me() -> Player:
     """Read who you are."""
-    return answer(_player(incoming.caller.profile()))
+    return show_player(g.principal.player)
 
 
-@resource.operation("PATCH", "/v1/players/me", Player, body=NameBody(), example={"name": "Ada L."})
-def rename_me(incoming: Incoming) -> Answer:
+@blueprint.patch("/me")
+@operation(body=NameBody, response=Player, example={"name": "Ada L."})
+def rename_me(body: Data) -> Player:
     """Change your name.
 
     Games that you have already joined keep the old one.
     """
-    return answer(_player(players.rename(incoming.caller, incoming.body["name"])))
+    return show_player(players.rename(get_backend(), g.principal, body["name"]))
 
 
-@resource.operation("DELETE", "/v1/players/me", None, status=204)
-def delete_me(incoming: Incoming) -> Answer:
+@blueprint.delete("/me")
+@operation(status=204)
+def delete_me() -> None:
     """Delete yourself.
 
     You leave every unfinished game, and your token stops working.
     """
-    players.delete(incoming.caller)
-    return no_content()
+    players.delete(get_backend(), g.principal)
 
 
-@resource.operation("POST", "/v1/players/me/token", PlayerWithToken)
-def renew_token(incoming: Incoming) -> Answer:
+@blueprint.post("/me/token")
+@operation(response=PlayerWithToken)
+def renew_token() -> PlayerWithToken:
     """Get a new token.
 
     The old one, with its tickets and streams, stops when the new one is first used. So a lost answer loses nothing.
     """
-    return answer(_with_token(*players.renew_token(incoming.caller)))
-
-
-def _player(profile: Profile) -> Player:
-    return Player(profile.id, profile.name, time_at(profile.created_at))
-
-
-def _with_token(profile: Profile, token: str) -> PlayerWithToken:
-    return PlayerWithToken(profile.id, profile.name, time_at(profile.created_at), token)
+    return show_player_with_token(g.principal.player, players.renew_token(get_backend(), g.principal))

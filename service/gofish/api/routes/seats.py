@@ -1,83 +1,103 @@
-"""Who sits at a table."""
+"""Join and leave, and as the host fill or start the table."""
 
-from gofish.api.answers import Answer
-from gofish.api.operations import Incoming, Resource
-from gofish.api.routes.changes import act, change
-from gofish.api.schemas.bodies import BotBody, JoinBody, PolicyBody, RemoveBody
+from flask import Blueprint
+
+from gofish.api.operations import operation
+from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, act
+from gofish.api.schemas.base import Data
+from gofish.api.schemas.bodies import BotBody, ChangeBody, JoinBody, PolicyBody, RemoveBody
 from gofish.api.schemas.queries import GameQuery
 from gofish.domain.presenters.game import Game
 from gofish.domain.table import commands
+from gofish.errors import Code
 
-resource = Resource("Seats", "Join and leave, and as the host fill or start the table.")
+blueprint = Blueprint("seats", __name__, url_prefix="/v1/games/<game_id:game_id>")
+
+_HOST_ERRORS: tuple[Code, ...] = (*CHANGE_ERRORS, "not_host", "game_already_started")
 
 
-@change(
-    resource,
-    "join",
-    *("not_invited", "game_already_started", "too_many_games", "too_many_changes"),
+@blueprint.post("/join")
+@operation(
     body=JoinBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(*CHANGE_ERRORS, "not_invited", "game_already_started", "too_many_games", "too_many_changes"),
     example={"give_policy": "all"},
 )
-def join_game(incoming: Incoming) -> Answer:
+def join_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Take the next seat.
 
     The last seat taken starts the game. If you are seated already, that is fine, and a stand-in gives your seat back.
     """
-    return act(incoming, commands.Join)
+    return act(game_id, commands.Join(**body), query)
 
 
-@resource.operation(
-    "PATCH",
-    "/v1/games/{id}/seats/me",
-    Game,
-    body=PolicyBody(),
-    query=GameQuery(),
+@blueprint.patch("/seats/me")
+@operation(
+    body=PolicyBody,
+    query=GameQuery,
+    response=Game,
+    errors=("not_seated", "game_over", "too_many_changes"),
     example={"give_policy": "decide"},
-    refusals=("game_over", "too_many_changes"),
 )
-def set_give_policy(incoming: Incoming) -> Answer:
+def set_give_policy(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Change what you give when asked.
 
     There is no event, and nothing changes for anybody else. It does not answer a give that is already awaited.
     """
-    return act(incoming, commands.SetPolicy)
+    return act(game_id, commands.SetPolicy(**body), query)
 
 
-@change(resource, "leave")
-def leave_game(incoming: Incoming) -> Answer:
+@blueprint.post("/leave")
+@operation(body=ChangeBody, query=GameQuery, response=Game, idempotent=True, errors=CHANGE_ERRORS)
+def leave_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Leave.
 
     Before the deal your seat is freed. After it a stand-in plays for you; join again before the end, or forfeit.
     """
-    return act(incoming, commands.Leave)
+    return act(game_id, commands.Leave(**body), query)
 
 
-@change(
-    resource, "bots", "not_host", "game_already_started", "too_many_changes", body=BotBody, example={"level": "hard"}
+@blueprint.post("/bots")
+@operation(
+    body=BotBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(*_HOST_ERRORS, "too_many_changes"),
+    example={"level": "hard"},
 )
-def add_bot(incoming: Incoming) -> Answer:
+def add_bot(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Seat a bot.
 
     For the host, while the game waits.
     """
-    return act(incoming, commands.AddBot)
+    return act(game_id, commands.AddBot(**body), query)
 
 
-@change(
-    resource, "remove", "not_host", "game_already_started", "invalid_target", body=RemoveBody, example={"target": 1}
+@blueprint.post("/remove")
+@operation(
+    body=RemoveBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(*_HOST_ERRORS, "invalid_target"),
+    example={"target": 1},
 )
-def remove_player(incoming: Incoming) -> Answer:
+def remove_player(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Remove a player or a bot.
 
     For the host, while the game waits. A removed player cannot join again.
     """
-    return act(incoming, commands.Remove)
+    return act(game_id, commands.Remove(**body), query)
 
 
-@change(resource, "start", "not_host", "game_already_started", "too_few_players")
-def start_game(incoming: Incoming) -> Answer:
+@blueprint.post("/start")
+@operation(body=ChangeBody, query=GameQuery, response=Game, idempotent=True, errors=(*_HOST_ERRORS, "too_few_players"))
+def start_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Start with those who are seated.
 
     For the host, with two or more at the table.
     """
-    return act(incoming, commands.Start)
+    return act(game_id, commands.Start(**body), query)

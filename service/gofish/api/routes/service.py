@@ -1,21 +1,17 @@
 """The routes that need no token: health, metrics, the reference and the web table."""
 
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import flask_swagger_ui
-from flask import Blueprint, Response, render_template, request, send_from_directory
+from flask import Blueprint, Response, current_app, jsonify, render_template, request, send_from_directory
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from gofish.api.answers import encode
+from gofish.api.auth import public
+from gofish.api.context import get_backend
 from gofish.api.errors import KINDS
-from gofish.api.exchange import exchange_of
 from gofish.api.openapi.document import as_yaml, openapi_document
 from gofish.store.health import check_ready
 from gofish.telemetry.metrics import exposition
-
-_View = Callable[..., Response]
 
 _API = Path(__file__).parents[1]
 _WEB = _API.parent / "web"
@@ -30,78 +26,87 @@ _DATES_AND_RANGES = ("HTTP_IF_MODIFIED_SINCE", "HTTP_IF_UNMODIFIED_SINCE", "HTTP
 blueprint = Blueprint("service", __name__, template_folder=_API / "reference")
 
 
-def _page(*paths: str, more_styles: str = "") -> Callable[[_View], _View]:
-    """Declare a GET route, whose answer a browser may combine with this host's own files only."""
-
-    def register(view: _View) -> _View:
-        def confined(**arguments: str) -> Response:
-            exchange_of(request.environ).route = str(request.url_rule)
-            for header in _DATES_AND_RANGES:
-                request.environ.pop(header, None)
-            response = view(**arguments)
-            response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(more_styles)
-            response.headers["X-Content-Type-Options"] = "nosniff"
-            response.headers["Referrer-Policy"] = "no-referrer"
-            return response
-
-        for path in paths:
-            blueprint.add_url_rule(path, view.__name__, confined)
-        return view
-
-    return register
+@blueprint.before_request
+def ignore_dates_and_ranges() -> None:
+    for header in _DATES_AND_RANGES:
+        request.environ.pop(header, None)
 
 
-@_page("/healthz")
-def health() -> Response:
-    return _all_is_well()
+@blueprint.after_request
+def allow_own_files_only(response: Response) -> Response:
+    # Swagger UI styles its elements directly.
+    more_styles = " 'unsafe-inline'" if request.endpoint == "service.reference" else ""
+    response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(more_styles)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response
 
 
-@_page("/readyz")
-def readiness() -> Response:
-    check_ready(exchange_of(request.environ).backend.link)
-    return _all_is_well()
+@blueprint.get("/healthz")
+@public
+def health() -> tuple[dict[str, str], dict[str, str]]:
+    return {"status": "ok"}, {"Cache-Control": "no-store"}
 
 
-@_page("/metrics")
+@blueprint.get("/readyz")
+@public
+def readiness() -> tuple[dict[str, str], dict[str, str]]:
+    check_ready(get_backend().redis)
+    return health()
+
+
+@blueprint.get("/metrics")
+@public
 def metrics() -> Response:
     return Response(exposition(), content_type=CONTENT_TYPE_LATEST)
 
 
-@_page("/openapi.json")
+@blueprint.get("/openapi.json")
+@public
 def openapi_json() -> Response:
-    return Response(_spec(yaml=False), content_type="application/json")
+    return Response(_spec("json"), content_type="application/json")
 
 
-@_page("/openapi.yaml")
+@blueprint.get("/openapi.yaml")
+@public
 def openapi_yaml() -> Response:
-    return Response(_spec(yaml=True), content_type="application/yaml; charset=utf-8")
+    return Response(_spec("yaml"), content_type="application/yaml; charset=utf-8")
 
 
-@_page("/docs", more_styles=" 'unsafe-inline'")  # Swagger UI styles its elements directly.
-def reference() -> Response:
-    return Response(render_template("index.html", kinds=KINDS))
+@blueprint.get("/docs")
+@public
+def reference() -> str:
+    return render_template("index.html", kinds=KINDS)
 
 
-@_page("/docs/<name>")
+@blueprint.get("/docs/<name>")
+@public
 def reference_file(name: str) -> Response:
     return send_from_directory(_API / "reference" if name.startswith("reference.") else _SWAGGER_UI, name)
 
 
-@_page("/web/languages.json")
+@blueprint.get("/web/languages.json")
+@public
 def web_languages() -> Response:
-    codes = sorted(catalogue.stem for catalogue in (_WEB / "languages").glob("*.json"))
-    return Response(encode(codes), content_type="application/json")
+    return jsonify(sorted(catalogue.stem for catalogue in (_WEB / "languages").glob("*.json")))
 
 
-@_page("/", "/web/<path:name>")
-def web_file(name: str = "index.html") -> Response:
+@blueprint.get("/")
+@public
+def web_table() -> Response:
+    return send_from_directory(_WEB, "index.html")
+
+
+@blueprint.get("/web/<path:name>")
+@public
+def web_file(name: str) -> Response:
     return send_from_directory(_WEB, name)
 
 
-def _all_is_well() -> Response:
-    return Response(encode({"status": "ok"}), headers={"Cache-Control": "no-store"}, content_type="application/json")
-
-
-@cache
-def _spec(*, yaml: bool) -> bytes:
-    return as_yaml().encode() if yaml else encode(openapi_document())
+def _spec(form: str) -> str:
+    """Written once for each app, at the first request, by when it has all its routes."""
+    forms: dict[str, str] = current_app.extensions.setdefault("gofish.openapi", {})
+    if form not in forms:
+        document = openapi_document(current_app)
+        forms[form] = as_yaml(document) if form == "yaml" else current_app.json.dumps(document)
+    return forms[form]

@@ -1,1 +1,1 @@
-"""Input as people send it."""
+"""What each route takes, as marshmallow schemas."""

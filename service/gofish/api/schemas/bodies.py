@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from marshmallow import ValidationError, fields, post_load
 
-from gofish.api.schemas.base import RequestSchema, given
+from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.fields import (
     BoundedList,
     CardField,
@@ -39,11 +39,11 @@ MAX_SEED = 256
 
 def _give_policy(required: bool = False) -> Choice:
     about = "What you give when asked: `all` (the default), `one`, or `decide` each time. Nobody else sees it."
-    return Choice(about, get_args(GivePolicy), required)
+    return Choice(about, get_args(GivePolicy), required=required)
 
 
 class NameBody(RequestSchema):
-    name = Name()
+    name = Name(required=True)
 
 
 class RulesBody(RequestSchema):
@@ -58,7 +58,7 @@ class RulesBody(RequestSchema):
 
     @post_load
     def _make(self, data: dict[str, Any], **_: Any) -> Rules:
-        return Rules(**given(data))
+        return Rules(**data)
 
 
 class PracticeBody(RequestSchema):
@@ -67,7 +67,7 @@ class PracticeBody(RequestSchema):
 
     @post_load
     def _make(self, data: dict[str, Any], **_: Any) -> Practice:
-        practice = Practice(**given(data))
+        practice = Practice(**data)
         for place, card in enumerate(practice.deck):
             if card in practice.deck[:place]:
                 raise ValidationError({"deck": {place: [f"{card} is in the deck already. Name each card once."]}})
@@ -76,8 +76,8 @@ class PracticeBody(RequestSchema):
 
 class NewGameBody(RequestSchema):
     max_seats = WholeNumber("Default: you and the bots, and at least 2. A full table starts.", MIN_SEATS, MAX_SEATS)
-    bots = BoundedList("Seated after you.", Choice("", get_args(Level), required=True), MAX_SEATS - 1, '["medium"]')
-    rules = fields.Nested(RulesBody, allow_none=True)
+    bots = BoundedList("Seated after you.", Choice("", get_args(Level)), MAX_SEATS - 1, '["medium"]')
+    rules = fields.Nested(RulesBody)
     visibility = Choice(
         "Whoever has the id may look and join while the game waits. After that, `private` (the default) is for "
         "its players, and `unlisted` lets whoever has the id watch. `public` is also listed.",
@@ -88,12 +88,12 @@ class NewGameBody(RequestSchema):
     )
     hints = Flag("Whether players may ask for hints. Default: true unless public.")
     give_policy = _give_policy()
-    practice = fields.Nested(PracticeBody, allow_none=True)
+    practice = fields.Nested(PracticeBody)
 
     @post_load
     def _make(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
-        choices = given(data)
-        bots, give_policy = choices.pop("bots", ()), choices.pop("give_policy", None)
+        choices = dict(data)
+        bots, give_policy = choices.pop("bots", ()), choices.pop("give_policy", "all")
         defaults: dict[str, Any] = {"max_seats": max(1 + len(bots), MIN_SEATS)}
         if choices.get("visibility") == "public":
             defaults |= {"turn_seconds": PUBLIC_TURN_SECONDS, "hints": False}
@@ -129,7 +129,7 @@ class RemoveBody(ChangeBody):
 
 
 class AskBody(ChangeBody):
-    rank = RankField()
+    rank = RankField(required=True)
     target = TargetField("A seat number or a player's id. May be left out when only one seat can be asked.")
 
 
@@ -138,5 +138,5 @@ class GiveBody(ChangeBody):
 
 
 class LayBody(ChangeBody):
-    rank = RankField()
+    rank = RankField(required=True)
     count = WholeNumber("Default: all that you hold.", 2, 3)

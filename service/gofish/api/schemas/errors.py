@@ -1,13 +1,15 @@
 """A request that could be read, but has bad fields."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
+from marshmallow import Schema, ValidationError
 from msgspec import Struct
 
 from gofish.errors import ServiceError
 
-MAX_FAULTS = 10
+MAX_ERRORS = 10
 
 
 class FieldError(Struct):
@@ -18,10 +20,18 @@ class FieldError(Struct):
 
 
 class InvalidRequestError(ServiceError):
-    def __init__(self, *faults: FieldError) -> None:
-        self.faults = list(faults[:MAX_FAULTS])
-        sentences = (f"{each.pointer[1:]}: {each.detail}" if each.pointer else each.detail for each in self.faults)
+    def __init__(self, *errors: FieldError) -> None:
+        self.errors = list(errors[:MAX_ERRORS])
+        sentences = (f"{each.pointer[1:]}: {each.detail}" if each.pointer else each.detail for each in self.errors)
         super().__init__("invalid_request", " ".join(sentences))
+
+
+def load(schema: Schema, data: Any) -> Any:
+    """`schema.load`, with its errors in the API's form."""
+    try:
+        return schema.load(data)
+    except ValidationError as error:
+        raise InvalidRequestError(*islice(_errors_in(error.messages), MAX_ERRORS)) from None
 
 
 def pointer_to(parent: str, name: str | int) -> str:
@@ -32,10 +42,10 @@ def given_twice(pointer: str) -> InvalidRequestError:
     return InvalidRequestError(FieldError(pointer, "Given more than once. Keep one."))
 
 
-def faults_in(messages: Any, pointer: str = "") -> Iterator[FieldError]:
+def _errors_in(messages: Any, pointer: str = "") -> Iterator[FieldError]:
     """Flatten marshmallow's tree of messages."""
     if isinstance(messages, dict):
         for name, inner in messages.items():
-            yield from faults_in(inner, pointer if name == "_schema" else pointer_to(pointer, name))
+            yield from _errors_in(inner, pointer if name == "_schema" else pointer_to(pointer, name))
     else:
         yield FieldError(pointer, messages[0])

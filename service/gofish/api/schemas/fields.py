@@ -25,11 +25,9 @@ _DIRECTION_OVERRIDES = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066
 class Field(fields.Field[_T], Generic[_T]):
     """A field that knows its own JSON Schema, and says what it takes whenever it refuses."""
 
-    def __init__(self, about: str, expected: str, json_schema: dict[str, Any], required: bool = False) -> None:
+    def __init__(self, about: str, expected: str, json_schema: dict[str, Any], **options: Any) -> None:
         missing = f"Missing. It must be {expected}."
-        super().__init__(
-            required=required, allow_none=not required, error_messages={"required": missing, "null": missing}
-        )
+        super().__init__(error_messages={"required": missing, "null": missing}, **options)
         self.expected = expected
         self.json_schema = json_schema | ({"description": about} if about else {})
 
@@ -44,10 +42,10 @@ class Field(fields.Field[_T], Generic[_T]):
 
 
 class WholeNumber(Field[int]):
-    def __init__(self, about: str, least: int, most: int | None = None) -> None:
+    def __init__(self, about: str, least: int, most: int | None = None, **options: Any) -> None:
         expected = f"a whole number from {least} " + ("up" if most is None else f"to {most}")
         bounds = {"minimum": least} | ({} if most is None else {"maximum": most})
-        super().__init__(about, expected, {"type": "integer", **bounds})
+        super().__init__(about, expected, {"type": "integer", **bounds}, **options)
         self._range = range(least, (2**53 if most is None else most) + 1)
 
     def read(self, value: Any) -> int | None:
@@ -56,9 +54,9 @@ class WholeNumber(Field[int]):
 
 
 class Seconds(Field[float]):
-    def __init__(self, about: str, most: int) -> None:
+    def __init__(self, about: str, most: int, **options: Any) -> None:
         super().__init__(
-            about, f"a number of seconds from 0 to {most}", {"type": "number", "minimum": 0, "maximum": most}
+            about, f"a number of seconds from 0 to {most}", {"type": "number", "minimum": 0, "maximum": most}, **options
         )
         self._most = most
 
@@ -68,8 +66,8 @@ class Seconds(Field[float]):
 
 
 class Flag(Field[bool]):
-    def __init__(self, about: str) -> None:
-        super().__init__(about, "true or false", {"type": "boolean"})
+    def __init__(self, about: str, **options: Any) -> None:
+        super().__init__(about, "true or false", {"type": "boolean"}, **options)
 
     def read(self, value: Any) -> bool | None:
         if isinstance(value, str):
@@ -78,17 +76,17 @@ class Flag(Field[bool]):
 
 
 class Choice(Field[str]):
-    def __init__(self, about: str, choices: Iterable[str], required: bool = False) -> None:
+    def __init__(self, about: str, choices: Iterable[str], **options: Any) -> None:
         self._choices = list(choices)
-        super().__init__(about, one_of(*self._choices), {"type": "string", "enum": self._choices}, required)
+        super().__init__(about, one_of(*self._choices), {"type": "string", "enum": self._choices}, **options)
 
     def read(self, value: Any) -> str | None:
         return word if isinstance(value, str) and (word := fold(value)) in self._choices else None
 
 
 class Text(Field[str]):
-    def __init__(self, about: str, expected: str, pattern: str) -> None:
-        super().__init__(about, expected, {"type": "string"})
+    def __init__(self, about: str, expected: str, pattern: str, **options: Any) -> None:
+        super().__init__(about, expected, {"type": "string"}, **options)
         self._fits = re.compile(pattern, re.DOTALL).fullmatch
 
     def read(self, value: Any) -> str | None:
@@ -96,10 +94,10 @@ class Text(Field[str]):
 
 
 class Name(Field[str]):
-    def __init__(self) -> None:
+    def __init__(self, about: str = "What others see: any script, or emoji.", **options: Any) -> None:
         expected = f"text of 1 to {MAX_NAME} characters, with no control or direction-override characters"
         schema = {"type": "string", "minLength": 1, "maxLength": MAX_NAME}
-        super().__init__("What others see: any script, or emoji.", expected, schema, required=True)
+        super().__init__(about, expected, schema, **options)
 
     def read(self, value: Any) -> str | None:
         # Normalizing a long run of combining marks takes quadratic time, so length is looked at first.
@@ -113,9 +111,9 @@ class Name(Field[str]):
 
 
 class RankField(Field[Rank]):
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
         about = f"{one_of(*RANKS)}; or a word such as `queens` or `sekizli`, in any case."
-        super().__init__(about, f"a rank: {one_of(*RANKS)}, or its name", {"type": "string"}, required=True)
+        super().__init__(about, f"a rank: {one_of(*RANKS)}, or its name", {"type": "string"}, **options)
 
     def read(self, value: Any) -> Rank | None:
         if isinstance(value, str):
@@ -125,7 +123,7 @@ class RankField(Field[Rank]):
 
 class CardField(Field[Card]):
     def __init__(self) -> None:
-        super().__init__("", "a card: a rank, then C, D, H or S, as in 8H or 10S", {"type": "string"}, required=True)
+        super().__init__("", "a card: a rank, then C, D, H or S, as in 8H or 10S", {"type": "string"})
 
     def read(self, value: Any) -> Card | None:
         text = value.strip().upper() if isinstance(value, str) else ""
@@ -134,9 +132,9 @@ class CardField(Field[Card]):
 
 
 class TargetField(Field[Target]):
-    def __init__(self, about: str, required: bool = False) -> None:
+    def __init__(self, about: str, **options: Any) -> None:
         schema = {"anyOf": [{"type": "integer"}, {"type": "string"}]}
-        super().__init__(about, "a seat number or a player's id", schema, required)
+        super().__init__(about, "a seat number or a player's id", schema, **options)
 
     def read(self, value: Any) -> Target | None:
         if isinstance(value, str) and (player_id := read_id(value)):
@@ -159,8 +157,8 @@ class LanguageField(Field[Language]):
 class BoundedList(fields.List[Any]):
     """A list whose length is checked before its items, so that a long one is refused quickly."""
 
-    def __init__(self, about: str, item: Field[Any], most: int, example: str) -> None:
-        super().__init__(item, allow_none=True)
+    def __init__(self, about: str, item: Field[Any], most: int, example: str, **options: Any) -> None:
+        super().__init__(item, **options)
         self.json_schema = {"type": "array", "items": item.json_schema, "maxItems": most, "description": about}
         self._most = most
         self._example = example

@@ -2,10 +2,12 @@
 
 from typing import Any, get_args
 
+from marshmallow import ValidationError, validates_schema
+
 from gofish.api.schemas.base import RequestSchema
-from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.api.schemas.fields import Choice, LanguageField, Seconds, Text, WholeNumber
-from gofish.services.lobby import CURSOR_PATTERN, Scope
+from gofish.services.lobby import Scope
+from gofish.store.keys import SORT_KEY_PATTERN
 
 MAX_WAIT_SECONDS = 60
 
@@ -24,11 +26,10 @@ class ReadQuery(GameQuery):
     wait = Seconds("Hold the answer for up to this long, until `version` passes `after`.", MAX_WAIT_SECONDS)
     until = Choice("With `wait`: hold it until you must move, or the game is over.", ["turn"])
 
-    def read(self, data: Any) -> dict[str, Any]:
-        query = super().read(data)
-        if "until" in query and "wait" not in query:
-            raise InvalidRequestError(FieldError("/until", f"Needs wait, as in wait={MAX_WAIT_SECONDS}&until=turn."))
-        return query
+    @validates_schema
+    def _check_until(self, data: dict[str, Any], **_: Any) -> None:
+        if "until" in data and "wait" not in data:
+            raise ValidationError("Needs wait, as in wait=25&until=turn.", "until")
 
 
 class StreamQuery(GameQuery):
@@ -38,4 +39,4 @@ class StreamQuery(GameQuery):
 class ListQuery(Query):
     scope = Choice("`mine` (the default), `open` (public and waiting) or `live` (public and playing).", get_args(Scope))
     limit = WholeNumber("Games on a page. Default: 20.", 1, 100)
-    cursor = Text("The `next_cursor` of the page before.", "the next_cursor of the page before", CURSOR_PATTERN)
+    cursor = Text("The `next_cursor` of the page before.", "the next_cursor of the page before", SORT_KEY_PATTERN)

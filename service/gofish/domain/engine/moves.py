@@ -42,7 +42,7 @@ def check_turn(game: GameState, seat: Seat) -> None:
     if seat != game.to_move:
         raise ServiceError(
             "not_your_turn",
-            f"It is seat {game.to_move}'s move. Read the game with ?wait=60&until=turn to wait for yours.",
+            f"It is seat {game.to_move}'s move. Read the game with ?wait=25&until=turn to wait for yours.",
         )
 
 

@@ -13,6 +13,7 @@ import msgspec
 from gofish.api.parsing import read_body
 from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.bodies import AskBody, GiveBody, LayBody
+from gofish.api.schemas.errors import load
 from gofish.domain.presenters.game import show_game
 from gofish.domain.presenters.language import ENGLISH
 from gofish.domain.table.commands import Ask, Command, Give, Lay
@@ -48,7 +49,7 @@ class OwnBot:
             (schema, command), posted = _ACTIONS[action], json.dumps(body).encode()
         except (KeyError, TypeError, ValueError):
             raise BotError(f"returned {reprlib.repr(answer)}. {_EXAMPLE}") from None
-        return command(**schema.read(read_body(posted)))
+        return command(**load(schema, read_body(posted)))
 
 
 def load_bot(name: str) -> OwnBot:

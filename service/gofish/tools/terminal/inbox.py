@@ -9,7 +9,7 @@ from gofish.tools.terminal.keyboard import Keyboard
 from gofish.tools.terminal.server import Json, Server
 
 _KEYBOARD = "keyboard"
-_WAIT_SECONDS = 50  # under the minute after which many proxies hang up
+_WAIT_SECONDS = 25  # under the 30 s after which some proxies hang up
 
 
 class Inbox:

@@ -8,7 +8,7 @@ import { address, backoff } from "./request.js";
 
 // Scripts cannot see the stream's heartbeats, so a long silence might be a dead connection.
 const LONGEST_SILENCE_MS = 40_000;
-const WAIT_SECONDS = 50;
+const WAIT_SECONDS = 25;
 
 export class Feed {
   /** The newest Game, or null before the first. */

@@ -1,0 +1,19 @@
+"""What a view takes from its surroundings. The caller is `g.principal`."""
+
+from flask import current_app, request
+
+from gofish.services.backend import Backend
+from gofish.telemetry.logs import RequestLine
+
+LOG_LINE = "gofish.log_line"
+
+
+def get_backend() -> Backend:
+    backend: Backend = current_app.extensions["gofish"]
+    return backend
+
+
+def log_line() -> RequestLine:
+    """This request's line in the access log, which the middleware writes when the answer begins."""
+    line: RequestLine = request.environ[LOG_LINE]
+    return line

@@ -1,0 +1,45 @@
+"""URL converters for ids, and how the OpenAPI document describes them."""
+
+import re
+from functools import cache
+
+from werkzeug.routing import BaseConverter
+
+from gofish.domain.ids import read_id
+from gofish.errors import Code
+
+NO_SUCH_ID = "none"
+VARIABLE = re.compile(r"<(?:(?P<converter>\w+)(?:\(.*?\))?:)?(?P<name>\w+)>")
+
+
+class IdConverter(BaseConverter):
+    """Reads an id in any case. What cannot be one still matches, so that it gets its own 404 after the 401."""
+
+    parameter: str  # its name in the document, the log and the metrics
+    description: str
+    example: str
+    errors: tuple[Code, ...]
+
+    def to_python(self, value: str) -> str:
+        return read_id(value) or NO_SUCH_ID
+
+
+class GameIdConverter(IdConverter):
+    parameter = "id"
+    description = "The game's id, in any case."
+    example = "7k3m9x2q4vbn"
+    errors = ("not_found", "game_not_found")
+
+
+CONVERTERS: dict[str, type[IdConverter]] = {"game_id": GameIdConverter}
+
+
+@cache
+def route_name(rule: str) -> str:
+    """A rule with its ids as the document writes them: `/v1/games/{id}`."""
+
+    def documented(variable: re.Match[str]) -> str:
+        converter = CONVERTERS.get(variable["converter"])
+        return f"{{{converter.parameter}}}" if converter else variable[0]
+
+    return VARIABLE.sub(documented, rule)

@@ -1,0 +1,43 @@
+"""Starting and stopping a worker's jobs. Each runs on a thread, which gevent turns into a greenlet."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from gofish.errors import ServiceError
+from gofish.jobs.clocks import keep_sweeping
+from gofish.services.backend import Backend
+from gofish.store import health
+
+log = logging.getLogger(__name__)
+
+
+class Jobs:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._stop = threading.Event()
+
+    def start(self) -> None:
+        self._run(keep_sweeping)
+
+    def inspect_redis_soon(self) -> None:
+        self._run(_inspect_redis)
+
+    def stop(self) -> None:
+        """Also tells every stream and held read to come back later."""
+        self._stop.set()
+        self._backend.wakeups.close()
+
+    def _run(self, job: Callable[[Backend, threading.Event], None]) -> None:
+        threading.Thread(target=job, args=(self._backend, self._stop), daemon=True).start()
+
+
+def _inspect_redis(backend: Backend, stop: threading.Event) -> None:
+    """Warn once of each way in which this Redis may lose games."""
+    while not stop.is_set():
+        try:
+            for risk in health.risks(backend.redis):
+                log.warning(risk)
+            return
+        except ServiceError:  # The client has logged why Redis is away.
+            stop.wait(5)
