@@ -58,5 +58,6 @@ $(BIN)/python:
 
 .PRECIOUS: .venv/%.installed
 .venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
+	@$(BIN)/python -m pip uninstall --quiet --yes gofish 2>/dev/null  # The distribution's former name.
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $< -e .
 	@touch $@

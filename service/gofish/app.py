@@ -61,7 +61,9 @@ def create_backend(settings: Settings) -> Backend:
     address = settings.redis_url
     if not address:
         raise StartupError("Set GOFISH_REDIS_URL, as in redis://localhost:6379. Only gofish serve runs its own Redis.")
-    client = (ClusterClient if address.cluster else SingleClient)(address, settings.wait_replicas)
+    client = (ClusterClient if address.cluster else SingleClient)(
+        address, settings.wait_replicas, settings.redis_connections
+    )
     return Backend(
         settings,
         client,

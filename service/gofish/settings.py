@@ -11,7 +11,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from gofish.errors import StartupError
-from gofish.store.redis.address import Address, parse_address
+from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address, parse_address
 
 _PREFIX = "GOFISH_"
 _CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")  # for gofish play
@@ -34,6 +34,8 @@ class Settings:
     game_ttl_days: float = 30
     player_ttl_days: float = 365
     max_waiters: int = 15_000
+    keep_alive_seconds: int = 10
+    redis_connections: int = DEFAULT_CONNECTIONS
 
     @property
     def game_ttl_millis(self) -> int:
@@ -124,4 +126,6 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "game_ttl_days": _days,
     "player_ttl_days": _days,
     "max_waiters": _whole_number(0, 1_000_000),
+    "keep_alive_seconds": _whole_number(1, 3600),
+    "redis_connections": _whole_number(1, 1000),
 }

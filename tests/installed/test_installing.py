@@ -55,7 +55,7 @@ def test_make_run_needs_no_installed_redis(clone, tmp_path):
 
 @pytest.mark.parametrize("source", ["directory", "wheel", "git"])
 def test_pip_gives_a_command_that_works_from_any_directory(clone, programs, tmp_path, source):
-    wanted = f"gofish[local] @ git+file://localhost{clone}" if source == "git" else ".[local]"
+    wanted = f"gofish-server[local] @ git+file://localhost{clone}" if source == "git" else ".[local]"
     if source == "wheel":
         run(programs / "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, clone)
         wanted = f"{next(tmp_path.glob('*.whl'))}[local]"

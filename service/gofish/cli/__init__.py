@@ -18,6 +18,6 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="gofish")
+@click.version_option(package_name="gofish-server")
 def main() -> None:
     """Go Fish as a service."""

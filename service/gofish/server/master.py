@@ -15,18 +15,16 @@ from gunicorn.glogging import Logger
 
 from gofish.server.listener import allow_open_files, listen, url_of
 from gofish.server.private_redis.launch import PrivateRedis
-from gofish.server.worker import KEEP_ALIVE_SECONDS
 from gofish.settings import Settings, misspelt_variables
 from gofish.telemetry.logs import send_notices_to_stderr
 
 log = logging.getLogger(__name__)
 
 _CONNECTIONS_FOR_MOVES = 4000
-_FILES_FOR_REDIS_AND_LOGS = 256
+_SPARE_FILES = 224  # for logs, metrics and a cluster's other nodes
 
 GUNICORN_OPTIONS: dict[str, Any] = {
     "worker_class": "gofish.server.worker.Worker",
-    "keepalive": KEEP_ALIVE_SECONDS,
     "graceful_timeout": 4,
     "backlog": 4096,
     "limit_request_fields": 50,
@@ -59,7 +57,8 @@ def serve(settings: Settings) -> None:
 def _fitted_to_open_files(settings: Settings) -> tuple[Settings, int]:
     """Cap waiters well below the connections that a worker can hold, or they would starve the moves."""
     wanted = settings.max_waiters + _CONNECTIONS_FOR_MOVES
-    connections = max(allow_open_files(wanted + _FILES_FOR_REDIS_AND_LOGS) - _FILES_FOR_REDIS_AND_LOGS, 64)
+    other_files = settings.redis_connections + _SPARE_FILES
+    connections = max(allow_open_files(wanted + other_files) - other_files, 64)
     waiters = min(settings.max_waiters, max(connections - _CONNECTIONS_FOR_MOVES, connections * 3 // 4))
     if waiters < settings.max_waiters:
         log.warning("The limit on open files allows %d waiters a worker. Raise it with ulimit -n.", waiters)
@@ -101,7 +100,8 @@ class _Server(BaseApplication):
 
     def load_config(self) -> None:
         hooks = {"post_worker_init": self._worker_ready, "child_exit": _forget_worker, "logger_class": _Logger}
-        for name, value in (GUNICORN_OPTIONS | self._options | hooks | {"workers": self._settings.workers}).items():
+        chosen = {"workers": self._settings.workers, "keepalive": self._settings.keep_alive_seconds}
+        for name, value in (GUNICORN_OPTIONS | self._options | hooks | chosen).items():
             self.cfg.set(name, value)
 
     def load(self) -> Any:

@@ -9,7 +9,6 @@ import gevent
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
-KEEP_ALIVE_SECONDS = 10  # for a request's head to arrive, or for the next request
 STALL_SECONDS = 12  # for a write to go through
 
 

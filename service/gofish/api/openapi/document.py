@@ -37,7 +37,7 @@ def openapi_document(app: Flask) -> Schema:
     routes, plugin = routes_of(app), _Plugin()
     spec = APISpec(
         title="Go Fish",
-        version=version("gofish"),
+        version=version("gofish-server"),
         openapi_version="3.1.0",
         plugins=[plugin],
         info={

@@ -10,7 +10,7 @@ from redis.connection import AbstractConnection
 from redis.exceptions import OutOfMemoryError, RedisError
 
 from gofish.errors import ServiceError
-from gofish.store.redis.address import Address
+from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address
 from gofish.store.redis.calls import Call, checked
 from gofish.store.redis.node import Node, TooFewReplicasError, new_connection
 
@@ -23,9 +23,10 @@ _REPEAT = "Repeat the call in a moment, with the same Idempotency-Key: it may ha
 class RedisClient(ABC):
     """Connects lazily, so a worker starts while Redis is away."""
 
-    def __init__(self, address: Address, wait_replicas: int) -> None:
+    def __init__(self, address: Address, wait_replicas: int, max_connections: int) -> None:
         self.address = address
         self.wait_replicas = wait_replicas
+        self.max_connections = max_connections
         self._quiet_until = 0.0
 
     def run(self, calls: Sequence[Call]) -> list[Any]:
@@ -61,10 +62,10 @@ class RedisClient(ABC):
 
 
 class SingleClient(RedisClient):
-    def __init__(self, address: Address, wait_replicas: int) -> None:
-        super().__init__(address, wait_replicas)
+    def __init__(self, address: Address, wait_replicas: int, max_connections: int = DEFAULT_CONNECTIONS) -> None:
+        super().__init__(address, wait_replicas, max_connections)
         self._host = address.hosts[0] if address.hosts else None
-        self._node = Node(address, self._host, wait_replicas)
+        self._node = Node(address, self._host, wait_replicas, max_connections)
 
     def subscriber(self) -> AbstractConnection:
         return new_connection(self.address, self._host)

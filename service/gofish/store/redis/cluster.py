@@ -15,7 +15,7 @@ from redis.crc import key_slot
 from redis.exceptions import AskError, MovedError, RedisClusterException, RedisError, TryAgainError
 from redis.retry import Retry
 
-from gofish.store.redis.address import Address, Host
+from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address, Host
 from gofish.store.redis.calls import Call
 from gofish.store.redis.client import RedisClient
 from gofish.store.redis.node import Node, connection_options, new_connection
@@ -28,8 +28,8 @@ _SECONDS_BETWEEN_SURVEYS = 0.25
 class ClusterClient(RedisClient):
     """No request waits for a survey: until one is in, it asks any node and follows the redirect."""
 
-    def __init__(self, address: Address, wait_replicas: int) -> None:
-        super().__init__(address, wait_replicas)
+    def __init__(self, address: Address, wait_replicas: int, max_connections: int = DEFAULT_CONNECTIONS) -> None:
+        super().__init__(address, wait_replicas, max_connections)
         self._owners: dict[int, Host] = {}
         self._hosts = list(address.hosts)
         self._nodes: dict[Host, Node] = {}
@@ -78,7 +78,7 @@ class ClusterClient(RedisClient):
 
     def _node(self, host: Host) -> Node:
         if host not in self._nodes:
-            self._nodes[host] = Node(self.address, host, self.wait_replicas)
+            self._nodes[host] = Node(self.address, host, self.wait_replicas, self.max_connections)
         return self._nodes[host]
 
     def _survey_soon(self) -> None:

@@ -21,7 +21,6 @@ SECONDS_FOR_A_TURN = 1.5
 SECONDS_TO_CONNECT = 1.0
 SECONDS_TO_REPLY = 2.0
 MILLIS_FOR_REPLICAS = 1000
-MAX_CONNECTIONS = 32
 
 Words = tuple[Argument, ...]
 
@@ -57,13 +56,13 @@ def send(connection: AbstractConnection, commands: Sequence[Words]) -> None:
 
 
 class Node:
-    def __init__(self, address: Address, host: Host | None, wait_replicas: int) -> None:
+    def __init__(self, address: Address, host: Host | None, wait_replicas: int, max_connections: int) -> None:
         self._address = address
         self._host = host
         self._wait_replicas = wait_replicas
         self._idle: list[AbstractConnection] = []
         self._turns: SimpleQueue[None] = SimpleQueue()
-        for _ in range(MAX_CONNECTIONS):
+        for _ in range(max_connections):
             self._turns.put(None)
 
     def run(self, calls: Sequence[Call], *, asking: bool = False) -> list[Any]:
