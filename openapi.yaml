@@ -1590,7 +1590,7 @@ paths:
       - Live
       summary: Stream a game
       description: Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes
-        on connecting and one after every change; a comment comes every 15 s. `Last-Event-ID`, else `after`, says where to
+        on connecting and one after every change; a comment comes every 7 s. `Last-Event-ID`, else `after`, says where to
         resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of a
         429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
       security:

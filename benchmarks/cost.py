@@ -153,9 +153,10 @@ def _copy_game(rig, game_id, count):
     """Store copies under new ids, through the real repository but without HTTP."""
     games = create_backend(Settings(redis_url=parse_address(rig.redis.url))).games
     stored = games.load(game_id, after=0)
+    entries = games.entries(stored)
     for number in range(count):
         copy = replace(stored.table, id=random_id(), created_at=stored.table.created_at + number)
-        assert games.save(StoredGame(0), copy, stored.entries, (os.urandom(12), Receipt(os.urandom(8), 0)))
+        assert games.save(StoredGame(0), copy, entries, (os.urandom(12), Receipt(os.urandom(8), 0)))
 
 
 PARTS = {

@@ -18,7 +18,7 @@ from tests.support.games import any_move
 STREAMS = 10_000
 SEATS = 4
 MOVES_A_SECOND = 200
-SECONDS = 40  # long enough for every stream to have two heartbeats
+SECONDS = 40  # long enough for every game to be audited once
 
 
 class Listener:

@@ -50,7 +50,8 @@ def service(store, redis_server):
 
     yield make
     for backend in backends:
-        backend.wakeups.close()
+        backend.waiters.close()
+        backend.subscriber.close()
         backend.redis.close()
 
 

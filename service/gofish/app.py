@@ -9,14 +9,17 @@ from gofish.api.setup import init_app
 from gofish.errors import StartupError
 from gofish.jobs.runner import Jobs
 from gofish.services.backend import Backend
+from gofish.services.fanout import Fanout
+from gofish.services.schedule import Schedule
+from gofish.services.waiters import Waiters
 from gofish.settings import Settings, misspelt_variables, read_settings
 from gofish.store.deadlines import DeadlineRepository
 from gofish.store.games import GameRepository
 from gofish.store.lists import ListRepository
 from gofish.store.players import PlayerRepository
+from gofish.store.pubsub import Subscriber
 from gofish.store.redis.client import SingleClient
 from gofish.store.redis.cluster import ClusterClient
-from gofish.store.wakeups import Wakeups
 from gofish.telemetry.logs import send_notices_to_stderr
 
 log = logging.getLogger(__name__)
@@ -64,12 +67,18 @@ def create_backend(settings: Settings) -> Backend:
     client = (ClusterClient if address.cluster else SingleClient)(
         address, settings.wait_replicas, settings.redis_connections
     )
+    players, games = PlayerRepository(client, settings.player_ttl_millis), GameRepository(client)
+    subscriber = Subscriber(client)
     return Backend(
         settings,
         client,
-        PlayerRepository(client, settings.player_ttl_millis),
-        GameRepository(client),
+        players,
+        games,
         ListRepository(client),
         DeadlineRepository(client),
-        Wakeups(client, settings.max_waiters),
+        subscriber,
+        Waiters(settings.max_waiters),
+        # Most connections are left for requests, however many games change at once.
+        Fanout(games, players, subscriber, threads=max(settings.redis_connections // 4, 1)),
+        Schedule(),
     )

@@ -3,8 +3,7 @@
 from datetime import datetime, timedelta
 from random import Random
 
-from gofish.jobs.clocks import sweep
-from tests.support.clocks import make_overdue, time_out
+from tests.support.clocks import make_overdue, sweep, time_out
 from tests.support.games import dealt, move_once, play_out, seated, types
 
 NO_HITS = dealt("2C 3C 4C / 5C 6C 7C", stock="KS QS KD QD KH QH JS 10S JD 10D")

@@ -88,7 +88,7 @@ def test_without_redis_the_process_lives_but_is_not_ready(service, api, ada):
     for reply in (away.call("GET", "/readyz"), away.call("POST", "/v1/players", {"name": "A"})):
         assert (reply.code, reply.headers["Retry-After"]) == ("unavailable", "1")
     stream = away.call("GET", "/v1/games/any/stream", headers={"Authorization": f"Bearer {ada.token}"})
-    assert (stream.status, stream.text) == (200, ": unavailable\nretry: 1000\n\n")
+    assert stream.status == 200 and re.fullmatch(r": unavailable\nretry: 1\d{3}\n", stream.text)
 
 
 def test_a_bug_is_logged_under_the_requests_id_and_shows_nothing(ada, monkeypatch, caplog):

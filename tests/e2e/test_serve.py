@@ -100,7 +100,7 @@ def test_sigterm_closes_streams_and_idle_connections_rather_than_waiting_them_ou
         with ada.stream(ada.create()) as stream, socket.create_connection(("127.0.0.1", instance.port)):
             next(stream)
             assert instance.stop() == 0
-            assert (list(stream), stream.retry) == ([], "1000")
+            assert (list(stream), stream.retry // 1000) == ([], 1)
         assert not [line for line in instance.log.splitlines() if '"warning"' in line or '"error"' in line]
 
 

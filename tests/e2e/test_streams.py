@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from dataclasses import replace
 from random import Random
 
@@ -99,7 +100,7 @@ def test_no_event_is_missed_when_the_subscriber_fails(fault):
         with bo.stream(game) as stream:
             next(stream)
             (subscriber,) = eventually(relay.subscribers)
-            eventually(lambda: redis.client.pubsub_channels())
+            eventually(lambda: redis.client.pubsub_channels("gofish:changed:*"))
             getattr(subscriber, fault)()
             ada.post(game, "ask", rank="8")
             assert types(next(stream)) == "asked received"
@@ -113,10 +114,60 @@ def test_waiters_hold_no_redis_connection_and_leave_no_subscription():
         ada = instance.api.sign_up()
         games = [ada.create() for _ in range(80)]
         streams = [ada.stream(game) for game in games]
-        eventually(lambda: len(redis.client.pubsub_channels()) == 80)
+        eventually(lambda: len(redis.client.pubsub_channels("gofish:changed:*")) == 80)
         assert len(redis.client.client_list()) < 40
         for game, stream in zip(games, streams, strict=True):
             with stream:
                 ada.post(game, "leave")
                 assert list(stream)[-1]["status"] == "cancelled"
-        eventually(lambda: not redis.client.pubsub_channels() and not instance.metric("gofish_open_waiters"))
+        eventually(
+            lambda: not redis.client.pubsub_channels("gofish:changed:*") and not instance.metric("gofish_open_waiters")
+        )
+
+
+def test_a_change_is_loaded_once_however_many_follow_it_and_not_at_all_where_it_was_made(instances, ada, bo, cy):
+    game, here = seated(ada, bo, visibility="unlisted", **POSITION), instances[1]
+    with ExitStack() as stack:
+        viewers = [(bo, "en"), (bo, "tr"), *[(cy, "en")] * 70]
+        streams = [stack.enter_context(who.stream(game, lang=lang)) for who, lang in viewers]
+
+        def loads_for(player, rank):
+            before, version = here.metric("gofish_live_loads_total"), ada.read(game)["version"]
+            player.post(game, "ask", rank=rank)
+            bos, bos_in_turkish, cys = (who.read(game, after=version, lang=lang) for who, lang in viewers[:3])
+            assert [next(stream) for stream in streams] == [bos, bos_in_turkish, *[cys] * 70]
+            return here.metric("gofish_live_loads_total") - before
+
+        for stream in streams:
+            next(stream)
+        loads_for(ada, "8")  # By its end, the loads for joining are over.
+        assert [loads_for(ada, "3"), loads_for(bo, "2")] == [1, 0]
+
+
+@pytest.mark.parametrize("rule", ["resetchannels", "-subscribe", "-publish"])
+def test_streams_and_clocks_work_when_pub_sub_is_forbidden(rule):
+    with RedisServer() as redis:
+        redis.client.execute_command("ACL", "SETUSER", "default", rule)
+        with Instance(redis_url=redis.url) as mover, Instance(redis_url=redis.url) as listener:
+            ada, bo = mover.api.sign_up(), listener.api.sign_up()
+            game = seated(ada, bo, turn_seconds=1, **POSITION)
+            assert types(bo.read(game, wait=10, after=game["version"])).startswith("timed_out")
+            assert "waiters poll" in listener.log
+
+
+def test_on_a_full_worker_a_newcomer_displaces_the_oldest_of_whoever_holds_the_most(instances, ada, bo):
+    with Instance(redis_url=instances[0].settings["redis_url"], max_waiters=5) as full, ExitStack() as stack:
+        game = seated(ada, bo, **POSITION)
+
+        def open_stream(player):
+            stream = stack.enter_context(player.at(full).stream(game))
+            return stream if next(stream, None) else None
+
+        adas = [open_stream(ada) for _ in range(6)]
+        bos = [open_stream(bo) for _ in range(3)]
+        assert [list(map(bool, each)) for each in (adas, bos)] == [[True] * 5 + [False], [True, True, False]]
+        assert [(list(stream), stream.retry // 1000) for stream in adas[:2]] == [([], 2)] * 2
+        ada.post(game, "ask", rank="8")
+        assert {types(next(stream)) for stream in (*adas[2:5], *bos[:2])} == {"asked received"}
+        assert [full.metric(f"gofish_{name}") for name in ("displaced_waiters_total", "open_waiters")] == [2, 5]
+        assert f"displace waiters of {ada.id}" in full.log

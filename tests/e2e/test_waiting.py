@@ -51,7 +51,7 @@ def test_a_wait_for_ones_turn_sleeps_through_other_moves(ada, bo, quiet, waiter)
 
 def test_a_wait_that_has_nothing_to_wait_for_is_answered_even_past_the_cap(ada, bo, quiet, waiter):
     game = seated(ada, bo, **POSITION)
-    held = [waiter(quiet, bo, game) for _ in range(2)]
+    held = [waiter(quiet, player, game) for player in (ada, bo)]
     there = ada.at(quiet)
     assert there.get(game, wait=60, until="turn").ok["you"]["can"]["ask"]
     assert [seqs(there.read(game, wait=60, after=after)) for after in (2, 99)] == [[3], [1, 2, 3]]
@@ -59,7 +59,7 @@ def test_a_wait_that_has_nothing_to_wait_for_is_answered_even_past_the_cap(ada, 
     turned_away = there.get(game, wait=60)
     assert (turned_away.code, turned_away.headers["Retry-After"]) == ("unavailable", "2")
     with there.stream(game) as stream:
-        assert (stream.status, list(stream), stream.retry) == (200, [], "2000")
+        assert (stream.status, list(stream), stream.retry // 1000) == (200, [], 2)
     moved = there.post(game, "ask", rank="8").ok
     assert [each.result(10).ok["version"] for each in held] == [moved["version"]] * 2
 

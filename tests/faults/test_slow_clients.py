@@ -54,4 +54,4 @@ def test_a_reader_that_stalls_is_dropped_while_a_quiet_stream_gets_heartbeats(in
             assert ada.post(busy, "bots").status == ada.post(busy, "remove", target=1).status == 200
         eventually(lambda: instance.metric("gofish_open_waiters") == 1)
         assert next(stream)["version"] == 1
-        assert stream.next_block() == {"": "still here"}
+        assert [stream.next_line(), stream.next_line()] == [": still here"] * 2

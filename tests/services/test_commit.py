@@ -2,10 +2,10 @@
 
 import pytest
 
-from gofish.jobs.clocks import CLAIM_MILLIS, sweep
+from gofish.jobs.clocks import LEASE_MILLIS
 from gofish.services import games, own_games
 from gofish.store import keys
-from tests.support.clocks import make_overdue
+from tests.support.clocks import make_overdue, sweep
 from tests.support.games import dealt, seated, types
 
 
@@ -49,9 +49,9 @@ def test_a_race_with_its_own_repeat_takes_effect_once(ada, game, meanwhile):
 def test_a_claimed_deadline_is_left_alone_and_then_comes_due_again(ada, game, backend, store):
     make_overdue(backend, game)
     partition = keys.partition_of(game["id"])
-    (sort_key,) = backend.deadlines.claim(1, 100 * CLAIM_MILLIS)
+    (sort_key,), _ = backend.deadlines.claim([partition.number], 1, 100 * LEASE_MILLIS)
     assert sweep(backend) == 0
-    store.zincrby(partition.deadlines, -100 * CLAIM_MILLIS, sort_key)
+    store.zincrby(partition.deadlines, -100 * LEASE_MILLIS, sort_key)
     assert sweep(backend) == 1
     assert types(ada.read(game, after=game["version"])).startswith("timed_out asked")
 

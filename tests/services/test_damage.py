@@ -2,9 +2,8 @@
 
 import pytest
 
-from gofish.jobs.clocks import sweep
 from gofish.store import keys
-from tests.support.clocks import make_overdue
+from tests.support.clocks import make_overdue, sweep
 from tests.support.games import seated, types
 
 DAMAGE = {

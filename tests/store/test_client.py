@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from gofish.store import health
+from gofish.store import games, health
 from gofish.store.redis.address import parse_address
-from tests.support.games import dealt, play_out, seated, types
+from tests.support.games import dealt, play_out, seated, seqs, types
 from tests.support.processes import ROOT, RedisServer
 from tests.support.relay import Relay
 
@@ -107,3 +107,18 @@ def test_a_redis_that_may_lose_games_is_pointed_out(service):
     no_disk, eviction = risks(maxmemory_policy="allkeys-lru")
     assert "appendonly" in no_disk
     assert "noeviction" in eviction
+
+
+def test_a_long_log_comes_in_pages_and_never_for_a_caller_who_is_refused(ada, bo, store, monkeypatch):
+    monkeypatch.setattr(games, "_EVENTS_A_PAGE", 10)
+    game = ada.create(max_seats=3)
+    for _ in range(20):
+        assert ada.post(game, "bots").status == ada.post(game, "remove", target=1).status == 200
+    assert ada.post(game, "bots").status == ada.post(game, "start").status == 200
+    store.config_resetstat()
+    refused = [bo.get(game, after=0), bo.get(game, "stream", after=0), ada.get(game, "record")]
+    refused.append(ada.call("POST", f"/v1/games/{game['id']}/start", after=0))
+    assert [reply.status for reply in refused] == [403, 403, 409, 409]
+    assert "cmdstat_lrange" not in store.info("commandstats")
+    assert seqs(ada.read(game, after=2)) == list(range(3, 44))
+    assert store.info("commandstats")["cmdstat_lrange"]["calls"] == 5

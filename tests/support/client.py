@@ -122,21 +122,21 @@ class Stream:
         return self
 
     def __next__(self):
-        while block := self.next_block():
-            self.retry = block.get("retry", self.retry)
-            if "data" in block:
-                game = json.loads(block["data"])
+        fields = {}
+        while (line := self.next_line()) is not None:
+            name, _, value = line.partition(":")
+            if name == "retry":
+                self.retry = int(value)
+            elif name:
+                fields[name] = value.strip()
+            elif not line and "data" in fields:
+                game = json.loads(fields["data"])
                 check_shape("Game", game)
-                assert block["id"] == str(game["version"])
+                assert fields["id"] == str(game["version"])
                 return game
         raise StopIteration
 
-    def next_block(self):
-        """The fields up to the next blank line; a comment has the name ''."""
-        fields = {}
-        while (line := self.response.readline().decode()).endswith("\n"):
-            if line == "\n":
-                return fields
-            name, _, value = line.rstrip("\n").partition(":")
-            fields[name] = value.strip()
-        return None
+    def next_line(self):
+        """`None` once the stream has closed."""
+        line = self.response.readline().decode()
+        return line[:-1] if line.endswith("\n") else None

@@ -1,18 +1,30 @@
 """Letting time pass in an in-process service, without waiting for it."""
 
 from gofish.domain.table.draft import Draft
-from gofish.jobs.clocks import sweep
+from gofish.jobs.clocks import CLAIMS_A_PARTITION, LEASE_MILLIS, run_clock_safely
 from gofish.services.commit import commit
+from gofish.store.deadlines import Uptime
+from gofish.store.keys import PARTITION_COUNT
+
+ALWAYS_UP = Uptime(since=0, now=0, until=2**62)
 
 
-def make_overdue(backend, game):
+def make_overdue(backend, game, millis=1):
     def backdate(stored):
         draft = Draft(stored.table, stored.now)
         assert draft.table.deadline, "the game has no deadline"
-        draft.update(deadline=stored.now - 1)
+        draft.update(deadline=stored.now - millis)
         return draft
 
     commit(backend, game["id"], backdate)
+
+
+def sweep(backend):
+    """Act on the deadlines that have passed, and count them."""
+    claimed, _ = backend.deadlines.claim(range(PARTITION_COUNT), CLAIMS_A_PARTITION, LEASE_MILLIS)
+    for key in claimed:
+        run_clock_safely(backend, key, ALWAYS_UP)
+    return len(claimed)
 
 
 def time_out(backend, game):

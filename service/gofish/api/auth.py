@@ -9,7 +9,7 @@ from flask import Flask, Response, current_app, g, request
 from gofish.api.context import get_backend, log_line
 from gofish.errors import ServiceError
 from gofish.services import auth
-from gofish.services.auth import Principal
+from gofish.services.principal import Principal
 from gofish.settings import Settings
 
 _View = TypeVar("_View", bound=Callable[..., Any])

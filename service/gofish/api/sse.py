@@ -1,23 +1,27 @@
 """A game as Server-Sent Events."""
 
 import socket
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
 from flask import Response, request
-from msgspec import json
 
 from gofish.api import errors, inputs
-from gofish.api.context import log_line
+from gofish.api.context import get_backend, log_line
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
-from gofish.domain.presenters.game import show_game
 from gofish.domain.presenters.language import Language
 from gofish.errors import ServiceError
-from gofish.services.commit import GameResult
+from gofish.services.results import Delivery
+from gofish.services.waiters import Waiters
 
 EVENT_STREAM = "text/event-stream"
 SEND_BUFFER_BYTES = 32 * 1024
+
+# Only a message with data ends in a blank line: at any other, several client libraries deliver an empty message.
+_HEARTBEAT = b": still here\n"
+
+Updates = Generator[Delivery | None, None, None]
 
 
 def resume_point(after: int | None) -> int | None:
@@ -29,11 +33,11 @@ def resume_point(after: int | None) -> int | None:
     return int(last_id)
 
 
-def stream(results: Generator[GameResult | None, None, None], player_id: str, language: Language) -> Response:
+def stream(updates: Updates, player_id: str, language: Language) -> Response:
     if connection := inputs.client_socket():
         # Left alone, the kernel would buffer megabytes for a reader that has stalled.
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-    return _response(_messages(results, player_id, language))
+    return _response(_messages(updates, partial(_message, player_id, language), get_backend().waiters))
 
 
 def handle_service_error(error: ServiceError) -> Response:
@@ -41,27 +45,27 @@ def handle_service_error(error: ServiceError) -> Response:
     if error.retry_after is None:
         return errors.handle_service_error(error)
     log_line().code = error.code
-    return _response([_come_back(error)])
+    return _response([_come_back(error, get_backend().waiters)])
 
 
-def _messages(results: Generator[GameResult | None, None, None], player_id: str, language: Language) -> Iterator[bytes]:
+def _messages(updates: Updates, message: Callable[[Delivery | None], bytes], waiters: Waiters) -> Iterator[bytes]:
     try:
-        with closing(results):
-            yield from map(partial(_message, player_id, language), results)
+        with closing(updates):
+            yield from map(message, updates)
     except ServiceError as error:
         if error.retry_after is not None:
-            yield _come_back(error)
+            yield _come_back(error, waiters)
 
 
-def _message(player_id: str, language: Language, result: GameResult | None) -> bytes:
-    if result is None:
-        return b": still here\n\n"
-    game = show_game(result.table, player_id, result.entries, language)
-    return b"id: %d\ndata: %s\n\n" % (game.version, json.encode(game))
+def _message(player_id: str, language: Language, delivery: Delivery | None) -> bytes:
+    if delivery is None:
+        return _HEARTBEAT
+    update, after = delivery
+    return b"id: %d\ndata: %s\n\n" % (update.table.version, update.as_json(player_id, after, language))
 
 
-def _come_back(error: ServiceError) -> bytes:
-    return f": {error.code}\nretry: {(error.retry_after or 1) * 1000}\n\n".encode()
+def _come_back(error: ServiceError, waiters: Waiters) -> bytes:
+    return f": {error.code}\nretry: {waiters.retry_millis(error.retry_after or 1)}\n".encode()
 
 
 def _response(messages: Iterable[bytes]) -> Response:

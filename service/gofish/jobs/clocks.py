@@ -1,58 +1,97 @@
-"""Acting on deadlines that have passed. Every worker sweeps, and none owns a clock."""
+"""The clock job. Every worker runs it and none owns a clock: each sleeps until the next deadline that it knows of."""
 
 import logging
+import math
+import random
 import threading
+import time
 
-from gofish.domain.table import clock
-from gofish.domain.table.draft import Draft
+from gofish.domain.table.clock import GRACE
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
-from gofish.services.commit import commit
+from gofish.services.clocks import run_clock
 from gofish.store import keys
-from gofish.store.games import StoredGame
-from gofish.telemetry import metrics
+from gofish.store.deadlines import Uptime
 
 log = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_SWEEPS = 0.25
-CLAIM_MILLIS = 3000
-_CLAIMS_A_PARTITION = 8
+LEASE_MILLIS = 3000
+CLAIMS_A_PARTITION = 8
+_SECONDS_BETWEEN_SCANS = 13  # for deadlines whose hint was lost, and whose own worker has died
+_SECONDS_BETWEEN_HEARTBEATS = 1  # while a clock runs that an outage could touch; otherwise as often as scans
+_SECONDS_OF_SLACK = 2  # a heartbeat later than this means that there was an outage
+_SECONDS_BETWEEN_TRIES = 0.5
+_PUT_OFF_AT_A_TIME = 32
 
 
-def keep_sweeping(backend: Backend, stop: threading.Event) -> None:
-    while not stop.wait(SECONDS_BETWEEN_SWEEPS):
-        try:
-            while sweep(backend) and not stop.is_set():
-                pass
-        except Exception:
-            log.exception("A sweep of the clocks failed.")
+class ClockJob:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._scanned_at = self._beat_at = -math.inf
+        self._beat_interval = 0.0
+        self._uptime = Uptime(0, 0, 0)
+        self._to_put_off: list[keys.SortKey] = []
+
+    def run(self, stop: threading.Event) -> None:
+        backend = self._backend
+        backend.subscriber.subscribe(keys.DEADLINES_CHANNEL, self._on_hint, permanent=True)
+        while not stop.is_set():
+            try:
+                backend.schedule.sleep_until(self.step())
+            except Exception as error:
+                if not isinstance(error, ServiceError):  # The client has logged why Redis is away.
+                    log.exception("The clock job failed.")
+                self._scanned_at = self._beat_at = -math.inf
+                stop.wait(_SECONDS_BETWEEN_TRIES)
+
+    def step(self) -> float:
+        """Do what is due, and say when more will be."""
+        backend, schedule = self._backend, self._backend.schedule
+        if time.monotonic() >= self._scanned_at + _SECONDS_BETWEEN_SCANS:
+            self._scanned_at = time.monotonic()
+            schedule.expect(backend.deadlines.earliest())
+        self._beat_if_due()
+        batch, self._to_put_off = self._to_put_off[:_PUT_OFF_AT_A_TIME], self._to_put_off[_PUT_OFF_AT_A_TIME:]
+        if due := schedule.take_due():
+            claimed, delays = backend.deadlines.claim(due, CLAIMS_A_PARTITION, LEASE_MILLIS)
+            schedule.expect(delays)
+            batch = claimed + batch
+        for key in batch:
+            self._beat_if_due()
+            run_clock_safely(backend, key, self._uptime)
+        if self._to_put_off:
+            return 0
+        return min(schedule.earliest(), self._beat_at + self._beat_interval, self._scanned_at + _SECONDS_BETWEEN_SCANS)
+
+    def _beat_if_due(self) -> None:
+        backend, now = self._backend, time.monotonic()
+        is_near = backend.schedule.earliest() - now < GRACE / 1000 + _SECONDS_BETWEEN_SCANS + _SECONDS_OF_SLACK
+        # Without hints, this worker may not know of the nearest clock.
+        interval = _SECONDS_BETWEEN_HEARTBEATS if is_near or backend.subscriber.is_down else _SECONDS_BETWEEN_SCANS
+        if now < self._beat_at + self._beat_interval and interval >= self._beat_interval:
+            return
+        uptime = backend.deadlines.heartbeat((interval + _SECONDS_OF_SLACK) * 1000)
+        if uptime.since != self._uptime.since and uptime.now < uptime.since + GRACE:
+            self._to_put_off = backend.deadlines.due_by(uptime.since + GRACE)
+            random.shuffle(self._to_put_off)  # Every worker has the same list, so this shares the work out.
+            if self._to_put_off:
+                log.info("The service is back. %d running clocks get time to make up for it.", len(self._to_put_off))
+        self._uptime, self._beat_at, self._beat_interval = uptime, now, interval
+
+    def _on_hint(self, hint: bytes | None) -> None:
+        partition, _, millis = (hint or b"").partition(b" ")
+        if partition.isdigit() and millis.isdigit() and int(partition) < keys.PARTITION_COUNT:
+            self._backend.schedule.expect({int(partition): int(millis)})
+        elif self._beat_interval > _SECONDS_BETWEEN_HEARTBEATS:
+            self._backend.schedule.wake()  # Pub/sub may be down, and then heartbeats must come more often.
 
 
-def sweep(backend: Backend) -> int:
-    """Claim some deadlines that have passed, act on them, and say how many there were."""
-    sort_keys = backend.deadlines.claim(_CLAIMS_A_PARTITION, CLAIM_MILLIS)
-    for sort_key in sort_keys:
-        try:
-            _run_out(backend, sort_key)
-        except ServiceError as refusal:
-            if refusal.code == "unreadable":
-                log.warning("The clock of game %s waits: %s", keys.game_id_in(sort_key), refusal.detail)
-        except Exception:
-            log.exception("The clock of game %s failed.", keys.game_id_in(sort_key))
-    return len(sort_keys)
-
-
-def _run_out(backend: Backend, sort_key: keys.SortKey) -> None:
-    lag = 0
-
-    def decide(stored: StoredGame) -> Draft:
-        nonlocal lag
-        if not stored.table:
-            backend.lists.remove_expired([sort_key])
-        draft = Draft(stored.existing(), stored.now)
-        lag = draft.now - (draft.table.deadline or draft.now)
-        clock.run_out(draft)
-        return draft
-
-    if commit(backend, keys.game_id_in(sort_key), decide).entries:
-        metrics.CLOCK_LAG.observe(lag / 1000)
+def run_clock_safely(backend: Backend, key: keys.SortKey, uptime: Uptime) -> None:
+    """One game's failure stops no other's clock. Its lease runs out, and it is tried again."""
+    try:
+        run_clock(backend, key, uptime)
+    except ServiceError as error:
+        if error.code == "unreadable":
+            log.warning("The clock of game %s waits: %s", keys.game_id_in(key), error.detail)
+    except Exception:
+        log.exception("The clock of game %s failed.", keys.game_id_in(key))

@@ -3,9 +3,10 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from gofish.errors import ServiceError
-from gofish.jobs.clocks import keep_sweeping
+from gofish.jobs.clocks import ClockJob
 from gofish.services.backend import Backend
 from gofish.store import health
 
@@ -18,18 +19,20 @@ class Jobs:
         self._stop = threading.Event()
 
     def start(self) -> None:
-        self._run(keep_sweeping)
+        self._run(ClockJob(self._backend).run)
 
     def inspect_redis_soon(self) -> None:
-        self._run(_inspect_redis)
+        self._run(partial(_inspect_redis, self._backend))
 
     def stop(self) -> None:
         """Also tells every stream and held read to come back later."""
         self._stop.set()
-        self._backend.wakeups.close()
+        self._backend.schedule.wake()
+        self._backend.waiters.close()
+        self._backend.subscriber.close()
 
-    def _run(self, job: Callable[[Backend, threading.Event], None]) -> None:
-        threading.Thread(target=job, args=(self._backend, self._stop), daemon=True).start()
+    def _run(self, job: Callable[[threading.Event], None]) -> None:
+        threading.Thread(target=job, args=(self._stop,), daemon=True).start()
 
 
 def _inspect_redis(backend: Backend, stop: threading.Event) -> None:

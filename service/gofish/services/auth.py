@@ -3,32 +3,21 @@
 import hmac
 import ipaddress
 
-from msgspec import Struct
-
-from gofish.domain.players import Profile
 from gofish.errors import ServiceError
 from gofish.services import credentials
 from gofish.services.backend import Backend
+from gofish.services.principal import WRONG_TOKEN, Principal
 from gofish.store.players import Usage
 
-_WRONG_TOKEN = "That token is wrong, replaced or expired. Use your newest, or sign up at POST /v1/players."
 _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/games/{id}/ticket."
 _WRONG_SIGN_UP_KEY = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
-
-
-class Principal(Struct, frozen=True):
-    """A caller whose token has been checked."""
-
-    player: Profile
-    token_hash: bytes
-    usage: Usage
 
 
 def by_token(backend: Backend, token: str, address: str) -> Principal:
     player_id = credentials.player_in_token(token)
     principal = _checked(backend, player_id, credentials.hash_of(token)) if player_id else None
     if not principal:
-        raise _wrong_credentials(backend, address, _WRONG_TOKEN)
+        raise _wrong_credentials(backend, address, WRONG_TOKEN)
     return principal
 
 
@@ -61,10 +50,6 @@ def check_rate_limit(backend: Backend, usage: Usage) -> None:
             "and use ?wait= or the stream in place of polling.",
             retry_after=usage.seconds_left,
         )
-
-
-def dead_token() -> ServiceError:
-    return ServiceError("unauthenticated", _WRONG_TOKEN)
 
 
 def _checked(backend: Backend, player_id: str, token_hash: bytes) -> Principal | None:

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from gofish.services.fanout import Fanout
+from gofish.services.schedule import Schedule
+from gofish.services.waiters import Waiters
 from gofish.settings import Settings
 from gofish.store.deadlines import DeadlineRepository
 from gofish.store.games import GameRepository
 from gofish.store.lists import ListRepository
 from gofish.store.players import PlayerRepository
+from gofish.store.pubsub import Subscriber
 from gofish.store.redis.client import RedisClient
-from gofish.store.wakeups import Wakeups
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,4 +22,7 @@ class Backend:
     games: GameRepository
     lists: ListRepository
     deadlines: DeadlineRepository
-    wakeups: Wakeups
+    subscriber: Subscriber
+    waiters: Waiters
+    fanout: Fanout
+    schedule: Schedule

@@ -4,28 +4,20 @@ import random
 import time
 from collections.abc import Callable
 
-from msgspec import Struct
-
+from gofish.domain.table.checks import viewer_seat
 from gofish.domain.table.draft import Draft
-from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
 from gofish.services.idempotency import IdempotentRequest, load_with_receipt
+from gofish.services.results import GameResult
 from gofish.store.formats import Receipt
 from gofish.store.games import StoredGame
+from gofish.store.keys import partition_of
 from gofish.telemetry import metrics
 
 MAX_IDLE_RECEIPTS = 500
 _SECONDS_OF_RETRYING = 1.5
-
-
-class GameResult(Struct, frozen=True):
-    """A game and the end of its log, secrets included: a presenter decides what the caller sees."""
-
-    table: Table
-    entries: list[Entry]
-    replayed: bool = False
 
 
 def commit(
@@ -34,12 +26,15 @@ def commit(
     decide: Callable[[StoredGame], Draft],
     request: IdempotentRequest | None = None,
     after: int | None = None,
+    viewer: str | None = None,
 ) -> GameResult:
     """Store what `decide` makes of the game. After a lost race it decides again, so its answer is true."""
     give_up = time.monotonic() + _SECONDS_OF_RETRYING
     while time.monotonic() < give_up:
         stored = load_with_receipt(backend, game_id, request, after)
         if stored.receipt:
+            if viewer:
+                viewer_seat(stored.existing(), viewer)
             result = _replay(backend, stored, stored.receipt, after)
         else:
             result = _save(backend, stored, decide(stored), request)
@@ -56,22 +51,31 @@ def _replay(backend: Backend, stored: StoredGame, receipt: Receipt, after: int |
         return None
     if after is None:
         stored = backend.games.load(stored.existing().id, receipt.version)
-    return GameResult(stored.existing(), stored.entries, replayed=True)
+    return GameResult(stored.existing(), backend.games.entries(stored), replayed=True)
 
 
 def _save(backend: Backend, stored: StoredGame, draft: Draft, request: IdempotentRequest | None) -> GameResult | None:
     """`None` after a lost race."""
+    earlier = backend.games.entries(stored)  # Only now, since a caller who is refused gets none.
     if not draft.is_changed:
         # Even a call that changed nothing leaves a receipt: repeated later, it might change something.
         if not request or draft.table.idle_receipts >= MAX_IDLE_RECEIPTS:
-            return GameResult(draft.table, stored.entries) if backend.games.confirm(stored) else None
+            return GameResult(draft.table, earlier) if backend.games.confirm(stored) else None
         draft.update(idle_receipts=draft.table.idle_receipts + 1)
     table = draft.sealed(backend.settings.game_ttl_millis)
     receipt = (request.name, Receipt(request.fingerprint, draft.before.version)) if request else None
-    if not backend.games.save(stored, table, draft.entries, receipt):
-        return None
+    try:
+        if not backend.games.save(stored, table, draft.entries, receipt, announce=draft.is_visible):
+            return None
+    except ServiceError:
+        backend.fanout.reload(table.id)  # It may have been stored all the same.
+        raise
+    if draft.is_visible:
+        backend.fanout.offer(GameResult(table, draft.entries))
+    if table.deadline:
+        backend.schedule.expect({partition_of(table.id).number: table.deadline - stored.now})
     _count(stored.table, table, draft.moves)
-    return GameResult(table, stored.entries + draft.entries)
+    return GameResult(table, earlier + draft.entries)
 
 
 def _count(before: Table | None, after: Table, moves: int) -> None:

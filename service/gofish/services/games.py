@@ -8,17 +8,18 @@ from msgspec.structs import replace
 
 from gofish.domain.ids import derived_id, random_id
 from gofish.domain.players import Profile
-from gofish.domain.table.checks import viewer_seat
+from gofish.domain.table.checks import finished_game, viewer_seat
 from gofish.domain.table.commands import Command, Join, Leave, Look, Open
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services import credentials, own_games
-from gofish.services.auth import Principal
 from gofish.services.backend import Backend
-from gofish.services.commit import GameResult, commit
+from gofish.services.commit import commit
 from gofish.services.idempotency import idempotent_request
+from gofish.services.principal import Principal
+from gofish.services.results import GameResult
 from gofish.store.games import StoredGame
 
 
@@ -40,7 +41,16 @@ def read(backend: Backend, principal: Principal, game_id: str, after: int | None
     stored = backend.games.load(game_id, after)
     table = stored.existing()
     viewer_seat(table, principal.player.id)
-    return GameResult(table, stored.entries)
+    return GameResult(table, backend.games.entries(stored))
+
+
+def read_finished(backend: Backend, principal: Principal, game_id: str) -> GameResult:
+    """Load a finished game with its whole log."""
+    stored = backend.games.load(game_id, after=0)
+    table = stored.existing()
+    viewer_seat(table, principal.player.id)
+    finished_game(table)
+    return GameResult(table, backend.games.entries(stored))
 
 
 def act(
@@ -48,7 +58,7 @@ def act(
 ) -> GameResult:
     player = principal.player
     request = idempotent_request(key, player.id, game_id, command)
-    result = commit(backend, game_id, partial(perform, backend, player, command), request, after)
+    result = commit(backend, game_id, partial(perform, backend, player, command), request, after, viewer=player.id)
     if isinstance(command, Join):
         leave_if_deleted(backend, player, result.table)
     return result

@@ -1,90 +1,93 @@
 """Holding a read until something happens, and following a game as it goes."""
 
-import random
 import time
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
 
+from gofish.domain.table.checks import viewer_seat
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services import games
-from gofish.services.auth import Principal, dead_token
 from gofish.services.backend import Backend
-from gofish.services.commit import GameResult
-from gofish.store.wakeups import Subscription
-from gofish.telemetry import metrics
+from gofish.services.fanout import Listener
+from gofish.services.principal import Principal, dead_token
+from gofish.services.results import Delivery, GameResult, Update
 
-HEARTBEAT_SECONDS = 15.0
+IsConnected = Callable[[], bool]
 
 
 def wait_for(
-    backend: Backend, principal: Principal, game_id: str, after: int | None, seconds: float, *, turn: bool
+    backend: Backend,
+    principal: Principal,
+    game_id: str,
+    after: int | None,
+    seconds: float,
+    is_connected: IsConnected,
+    *,
+    turn: bool,
 ) -> GameResult:
     """Read the game once it has changed, or with `turn` once the caller must move, or when time is up."""
-    time_up = time.monotonic() + seconds
-    reading = games.read(backend, principal, game_id, after)
-    known = reading.table.version if after is None else after
-    had_a_seat = reading.table.seat_of(principal.player.id) is not None
+    time_up, player_id = time.monotonic() + seconds, principal.player.id
+    first = games.read(backend, principal, game_id, after)
+    table, entries = first.table, first.entries
+    known = table.version if after is None else after
+    had_a_seat = table.seat_of(player_id) is not None
 
     def is_ready(table: Table) -> bool:
+        seat = viewer_seat(table, player_id)
         if table.version < known:  # The store has gone back, and the caller must start afresh.
             return True
         if not turn:
             return table.version > known
-        seat = table.seat_of(principal.player.id)
         if seat is None:
             return table.is_over or had_a_seat
         return table.is_over or (table.game is not None and table.game.to_move == seat)
 
-    if is_ready(reading.table) or not seconds:
-        return reading
-    with _listening(backend, principal, game_id) as bell:
-        while not is_ready(reading.table) and (left := time_up - time.monotonic()) > 0:
-            if not _sleep(backend, principal, bell, min(left, HEARTBEAT_SECONDS)):
+    if is_ready(table) or not seconds:
+        return first
+    listener = Listener(principal, table)
+    with backend.waiters.holding(listener), backend.fanout.following(game_id, listener):
+        while (left := time_up - time.monotonic()) > 0:
+            try:
+                delivery = listener.get(left)
+            except ServiceError:
+                if backend.waiters.closed:  # An early answer is an ordinary one, and the client asks again.
+                    return GameResult(table, entries)
+                raise
+            if delivery is None:
+                if not is_connected():
+                    break
+                backend.fanout.audit_if_due(game_id)
+                continue
+            update, since = delivery
+            if since != table.version:  # The store has gone back.
                 break
-            reading = _read_again(backend, principal, game_id, after)
-    return reading
-
-
-def follow(backend: Backend, principal: Principal, reading: GameResult) -> Generator[GameResult | None, None, None]:
-    """Yield this reading, then one for each change until the game is over, and `None` for each heartbeat."""
-    if reading.table.is_over:
-        yield reading
-        return
-    game_id, version = reading.table.id, reading.table.version
-    with _listening(backend, principal, game_id) as bell:
-        yield reading
-        # Streams that reconnected together must not all beat together.
-        next_beat = time.monotonic() + HEARTBEAT_SECONDS * random.uniform(0.2, 1)
-        while not reading.table.is_over:
-            del reading  # Thousands of streams may sleep here, so none keeps its game.
-            if not _sleep(backend, principal, bell, next_beat - time.monotonic()):
-                raise ServiceError("unavailable", "This server is stopping. Connect again.", retry_after=1)
-            reading = _read_again(backend, principal, game_id, version)
-            if reading.table.version != version:
-                version = reading.table.version
-                yield reading
-            if time.monotonic() >= next_beat:
-                next_beat = time.monotonic() + HEARTBEAT_SECONDS
-                yield None
-
-
-@contextmanager
-def _listening(backend: Backend, principal: Principal, game_id: str) -> Iterator[Subscription]:
-    with backend.wakeups.listen(game_id) as bell, metrics.WAITERS.track_inprogress():
-        yield bell
-
-
-def _sleep(backend: Backend, principal: Principal, bell: Subscription, seconds: float) -> bool:
-    """Wait for the bell, and say whether the worker is still serving."""
-    bell.wait(seconds)
-    return not backend.wakeups.closed
-
-
-def _read_again(backend: Backend, principal: Principal, game_id: str, after: int | None) -> GameResult:
-    result = games.read(backend, principal, game_id, after)
-    # The token is looked at second, so nothing that happened after its death is in the result.
-    found = backend.players.with_token_hash(principal.player.id)
-    if not found or found[1] != principal.token_hash:
+            table = update.table
+            entries = entries if after is None else entries + update.entries_after(since)
+            if is_ready(table):
+                return GameResult(table, entries)
+    last = games.read(backend, principal, game_id, after)
+    if not all(backend.players.still_valid([(player_id, principal.token_hash)])):
         raise dead_token()
-    return result
+    return last
+
+
+def follow(
+    backend: Backend, principal: Principal, first: GameResult, is_connected: IsConnected
+) -> Generator[Delivery | None, None, None]:
+    """Yield `first`, then each change until the game is over. `None` is a heartbeat."""
+    game_id, is_over = first.table.id, first.table.is_over
+    delivery: Delivery | None = (Update(first.table, first.entries), first.table.version - len(first.entries))
+    if is_over:
+        yield delivery
+        return
+    listener = Listener(principal, first.table)
+    del first  # Thousands of streams may sleep here, so none keeps its game.
+    with backend.waiters.holding(listener), backend.fanout.following(game_id, listener):
+        while delivery or is_connected():
+            yield delivery
+            if not delivery:
+                backend.fanout.audit_if_due(game_id)
+            elif delivery[0].table.is_over:
+                return
+            del delivery
+            delivery = listener.get()

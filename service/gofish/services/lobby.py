@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from gofish.domain.table.state import Table
-from gofish.services.auth import Principal
 from gofish.services.backend import Backend
+from gofish.services.principal import Principal
 from gofish.store.keys import SortKey, sort_key_of
 from gofish.store.lists import Lobby, Removal, lobby_of
 

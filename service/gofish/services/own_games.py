@@ -2,8 +2,8 @@
 
 from gofish.domain.table.state import Millis, Table
 from gofish.errors import ServiceError
-from gofish.services.auth import dead_token
 from gofish.services.backend import Backend
+from gofish.services.principal import dead_token
 from gofish.store.lists import Added, Removal
 
 MAX_UNFINISHED = 100

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from gofish.domain.ids import random_id
 from gofish.domain.players import Profile
 from gofish.services import credentials, games
-from gofish.services.auth import Principal, dead_token
 from gofish.services.backend import Backend
+from gofish.services.principal import Principal, dead_token
 from gofish.store.keys import SortKey
 
 

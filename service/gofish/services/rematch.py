@@ -8,11 +8,12 @@ from gofish.domain.table.events import Rematch
 from gofish.domain.table.opening import rematch_of
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
-from gofish.services.auth import Principal
 from gofish.services.backend import Backend
-from gofish.services.commit import GameResult, commit
+from gofish.services.commit import commit
 from gofish.services.games import leave_if_deleted, open_table, perform
 from gofish.services.idempotency import IdempotentRequest, idempotent_request, load_with_receipt
+from gofish.services.principal import Principal
+from gofish.services.results import GameResult
 from gofish.store.games import StoredGame
 
 MAX_REMATCHES = 10  # A cancelled one is followed by another.
@@ -48,7 +49,7 @@ def open_or_join(
         return draft
 
     new_id = _first_that_stands(backend, ids, announced(old), request)
-    result = commit(backend, new_id, sit_down, request, after)
+    result = commit(backend, new_id, sit_down, request, after, viewer=player.id)
     leave_if_deleted(backend, player, result.table)
     commit(backend, old_id, stamp, request)
     return result

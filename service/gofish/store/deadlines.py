@@ -1,18 +1,67 @@
-"""When each game next needs attention. A commit writes its game's deadline; this reads them."""
+"""When each game next needs attention, and since when the service has been up. A commit writes its game's deadline."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from gofish.domain.table.state import Millis
+from gofish.errors import ServiceError
 from gofish.store import keys
-from gofish.store.keys import SortKey
-from gofish.store.redis.calls import Script
+from gofish.store.keys import PARTITIONS, SortKey
+from gofish.store.redis.calls import Call, Script, command
 from gofish.store.redis.client import RedisClient
 
 _CLAIM = Script("claim")
+_EARLIEST = Script("earliest")
+_HEARTBEAT = Script("heartbeat", durable=True)
+
+Delays = dict[int, Millis]  # until each partition's next deadline, by its number
+
+
+class Uptime(Struct, frozen=True):
+    """By Redis's clock: the service has been up since `since`, and counts as up until `until`."""
+
+    since: Millis
+    now: Millis
+    until: Millis
 
 
 class DeadlineRepository:
     def __init__(self, client: RedisClient) -> None:
         self._client = client
 
-    def claim(self, most: int, lease_millis: int) -> list[SortKey]:
-        """Lease up to `most` overdue games from each partition."""
-        replies = self._client.run([_CLAIM((each.deadlines,), most, lease_millis) for each in keys.PARTITIONS])
-        return [key for reply in replies if isinstance(reply, list) for key in keys.sort_keys_in(reply)]
+    def earliest(self) -> Delays:
+        # One call is fewer bytes, but a hosted Redis that is sharded behind one address may refuse it.
+        if not self._client.address.cluster:
+            (reply,) = self._client.run([_EARLIEST(tuple(each.deadlines for each in PARTITIONS))])
+            if isinstance(reply, list):
+                return dict(reply)
+        replies = self._run([_EARLIEST((each.deadlines,)) for each in PARTITIONS])
+        return {number: reply[0][1] for number, reply in enumerate(replies) if reply}
+
+    def claim(self, partitions: Sequence[int], most: int, lease: Millis) -> tuple[list[SortKey], Delays]:
+        """Lease up to `most` overdue games from each of these partitions."""
+        replies = self._run([_CLAIM((PARTITIONS[number].deadlines,), most, lease) for number in partitions])
+        claimed = [key for reply in replies if reply for key in keys.sort_keys_in(reply[0])]
+        pairs = zip(partitions, replies, strict=True)
+        return claimed, {number: reply[1] for number, reply in pairs if reply and reply[1] is not None}
+
+    def due_by(self, time: Millis) -> list[SortKey]:
+        replies = self._run(command("ZRANGE", each.deadlines, "-inf", time, "BYSCORE") for each in PARTITIONS)
+        return [key for reply in replies for key in keys.sort_keys_in(reply or [])]
+
+    def heartbeat(self, next_within: Millis) -> Uptime:
+        """Raises unless all of Redis answers: while one shard is away, so are some players' tokens and games."""
+        if self._client.address.cluster:
+            self._run(command("EXISTS", each.deadlines) for each in PARTITIONS)
+        now, since = self._client.one(_HEARTBEAT((keys.UPTIME,), next_within))
+        return Uptime(since, now, now + next_within)
+
+    def _run(self, calls: Iterable[Call]) -> list[Any]:
+        """A damaged partition gives `None`, so that it stops no other's clocks."""
+        replies = self._client.run(list(calls))
+        for reply in replies:
+            if isinstance(reply, ServiceError) and reply.code != "unreadable":
+                raise reply
+        return [None if isinstance(reply, ServiceError) else reply for reply in replies]

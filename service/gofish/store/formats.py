@@ -65,10 +65,9 @@ def pack_entries(table: Table, entries: list[Entry]) -> list[bytes]:
     return [_MARK + _encode((entry.at - table.created_at, entry.event)) for entry in entries]
 
 
-def unpack_entries(table: Table, tail: list[bytes]) -> list[Entry]:
-    """Read the entries that end the table's log."""
+def unpack_entries(table: Table, packed: list[bytes], after: int) -> list[Entry]:
     entries = []
-    for seq, stored in enumerate(tail, table.version - len(tail) + 1):
+    for seq, stored in enumerate(packed, after + 1):
         age, event = _unpack(_ENTRY, stored)
         entries.append(Entry(seq, table.created_at + age, event))
     return entries

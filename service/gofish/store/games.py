@@ -1,5 +1,6 @@
 """Games: their state, log and receipts."""
 
+import os
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ from gofish.store.redis.client import RedisClient, unreadable
 _LOAD = Script("load")
 # Sent twice, a commit would lose the race to itself, and the reload would play the move again.
 _COMMIT = Script("commit", durable=True, repeatable=False)
+_FEW_EVENTS = 32
+_EVENTS_A_PAGE = 500
 
 
 class StoredGame(Struct, frozen=True):
@@ -24,8 +27,9 @@ class StoredGame(Struct, frozen=True):
 
     micros: int
     table: Table | None = None
-    entries: list[Entry] = []
     receipt: Receipt | None = None
+    after: int = 0  # where the events that were asked for begin
+    tail: list[bytes] = []  # those events as stored, if they are few: `GameRepository.entries` reads them
     state: bytes = b""  # as stored, for the repository to tell whether anybody has written since
 
     @property
@@ -41,18 +45,35 @@ class StoredGame(Struct, frozen=True):
 class GameRepository:
     def __init__(self, client: RedisClient) -> None:
         self._client = client
+        self.origin = os.urandom(8)  # published with each change, so that this worker can skip its own hints
 
     def load(self, game_id: str, after: int | None = None, receipt_name: bytes = b"") -> StoredGame:
-        """The game, with its events `after` some number and the receipt of that name."""
-        call = _LOAD(keys.of_game(game_id), -1 if after is None else after, receipt_name)
+        """The game and the receipt of that name. `entries` then gives its events `after` some number."""
+        call = _LOAD(keys.of_game(game_id), -1 if after is None else after, receipt_name, _FEW_EVENTS)
         micros, state, log_length, receipt, tail = self._client.one(call)
         if state is None:
             return StoredGame(micros)
         table = formats.unpack_state(state)
         if table.version != log_length or table.id != game_id:
             raise unreadable("is damaged")
-        entries = formats.unpack_entries(table, tail)
-        return StoredGame(micros, table, entries, formats.unpack_receipt(receipt) if receipt else None, state)
+        # A caller who is ahead saw a future that a restore or a failover undid, and gets every event.
+        after = table.version if after is None else after if after <= table.version else 0
+        return StoredGame(micros, table, formats.unpack_receipt(receipt) if receipt else None, after, tail, state)
+
+    def entries(self, stored: StoredGame) -> list[Entry]:
+        """A long log is fetched only here, a page at a time: call this once the caller's right to it is checked."""
+        if not (table := stored.table) or stored.after == table.version:
+            return []
+        if stored.tail:
+            return formats.unpack_entries(table, stored.tail, stored.after)
+        entries: list[Entry] = []
+        for start in range(stored.after, table.version, _EVENTS_A_PAGE):
+            end = min(start + _EVENTS_A_PAGE, table.version)
+            page = self._client.one(command("LRANGE", keys.of_game(table.id)[1], start, end - 1))
+            if len(page) != end - start:
+                raise ServiceError("unavailable", "The game's log changed while it was read. Try again.", retry_after=1)
+            entries += formats.unpack_entries(table, page, start)
+        return entries
 
     def tables(self, sort_keys: Sequence[SortKey]) -> dict[SortKey, Table | None]:
         """Each key's table, or `None` if it is gone. One that cannot be read is left out, to harm no other."""
@@ -69,15 +90,23 @@ class GameRepository:
         return tables
 
     def save(
-        self, loaded: StoredGame, table: Table, entries: list[Entry], receipt: tuple[bytes, Receipt] | None = None
+        self,
+        loaded: StoredGame,
+        table: Table,
+        entries: list[Entry],
+        receipt: tuple[bytes, Receipt] | None = None,
+        *,
+        announce: bool = True,
     ) -> bool:
         """Store the table, its new events and a named receipt at once. False if somebody else wrote first."""
-        return self._commit(loaded, table, formats.pack_state(table), entries, receipt)
+        return self._commit(loaded, table, formats.pack_state(table), entries, receipt, announce)
 
     def confirm(self, loaded: StoredGame) -> bool:
         """Make sure that the replicas hold what was loaded. False if somebody else wrote first."""
         # WAIT speaks only of its own connection's writes, so the same state is written again.
-        return not self._client.wait_replicas or self._commit(loaded, loaded.existing(), loaded.state, [], None)
+        return not self._client.wait_replicas or self._commit(
+            loaded, loaded.existing(), loaded.state, [], None, announce=False
+        )
 
     def _commit(
         self,
@@ -86,19 +115,27 @@ class GameRepository:
         state: bytes,
         entries: list[Entry],
         receipt: tuple[bytes, Receipt] | None,
+        announce: bool,
     ) -> bool:
         partition, lobby = keys.partition_of(table.id), lobby_of(table)
+        # A listed game without a clock still comes due once, to be taken off the list when it expires.
+        deadline = table.deadline or (table.expires_at if lobby else None)
         call = _COMMIT(
             (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live),
             loaded.state[:REVISION_BYTES],
             state,
             table.expires_at,
             keys.sort_key_of(table),
-            # A listed game without a clock still comes due once, to be taken off the list when it expires.
-            table.deadline or (table.expires_at if lobby else ""),
+            deadline or "",
             lobby or "",
             *((receipt[0], formats.pack(receipt[1])) if receipt else ("", "")),
-            keys.channel_of(table.id),
+            keys.channel_of(table.id) if announce else "",
+            self.origin,
+            f"{partition.number} {max(deadline - loaded.now, 0)}" if deadline else "",
             *formats.pack_entries(table, entries),
         )
-        return bool(self._client.one(call))
+        try:
+            return bool(self._client.one(call))
+        except ServiceError:
+            self.origin = os.urandom(8)  # The commit may yet run, and then its hint must count.
+            raise

@@ -9,6 +9,10 @@ from gofish.domain.table.state import Table
 
 PARTITION_COUNT = 64
 
+UPTIME = "gofish:uptime"
+DEADLINES_CHANNEL = b"gofish:deadlines"
+PROBE_CHANNEL = b"gofish:probe"
+
 # A game's entry in a list. These sort by age, and no two are equal, which keeps paging stable.
 SortKey = str
 SORT_KEY_PATTERN = f"[0-9a-f]{{14}}{ID_PATTERN}"
@@ -17,6 +21,7 @@ SORT_KEY_PATTERN = f"[0-9a-f]{{14}}{ID_PATTERN}"
 class Partition(Struct, frozen=True):
     """A share of the games, with their deadlines and lobby lists."""
 
+    number: int
     prefix: str
     deadlines: str
     open: str
@@ -24,8 +29,9 @@ class Partition(Struct, frozen=True):
 
 
 PARTITIONS = tuple(
-    Partition(prefix, f"{prefix}deadlines", f"{prefix}open", f"{prefix}live")
-    for prefix in (f"gofish:{{games{number}}}:" for number in range(PARTITION_COUNT))
+    Partition(number, prefix, f"{prefix}deadlines", f"{prefix}open", f"{prefix}live")
+    for number in range(PARTITION_COUNT)
+    for prefix in [f"gofish:{{games{number}}}:"]
 )
 
 

@@ -1,6 +1,7 @@
 """Players, their tokens' hashes, and the counters behind the rate limits."""
 
 import math
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -8,7 +9,7 @@ from gofish.domain.players import Profile
 from gofish.domain.table.state import Millis
 from gofish.store import formats, keys
 from gofish.store.keys import SortKey
-from gofish.store.redis.calls import Call, Script, command
+from gofish.store.redis.calls import Call, Script, checked, command
 from gofish.store.redis.client import RedisClient
 
 _AUTHENTICATE = Script("authenticate")
@@ -42,6 +43,13 @@ class PlayerRepository:
         """Read the token's hash without counting against the rate limit."""
         profile, token_hash = self._client.one(command("HMGET", _key(player_id), "profile", "token"))
         return (formats.unpack_profile(profile), token_hash) if profile and token_hash else None
+
+    def still_valid(self, tokens: Sequence[tuple[str, bytes]]) -> list[bool]:
+        """Check many (player id, token's hash) pairs in one round trip, without counting against the rate limit."""
+        ids = list({player_id for player_id, _ in tokens})
+        replies = self._client.run([command("HGET", _key(player_id), "token") for player_id in ids])
+        current = dict(zip(ids, map(checked, replies), strict=True))
+        return [current[player_id] == token_hash for player_id, token_hash in tokens]
 
     def exists(self, player_id: str) -> bool:
         return bool(self._client.one(command("EXISTS", _key(player_id))))

@@ -20,6 +20,8 @@ GAMES = Counter("gofish_games", "Games that have reached a status.", ["status"],
 MOVES = Counter("gofish_moves", "Moves stored, by people, bots and clocks.", registry=_REGISTRY)
 LOST_RACES = Counter("gofish_lost_races", "Commits that found the game changed.", registry=_REGISTRY)
 WAITERS = Gauge("gofish_open_waiters", "Open streams and held reads.", multiprocess_mode="livesum", registry=_REGISTRY)
+DISPLACED_WAITERS = Counter("gofish_displaced_waiters", "Waiters that made way on a full worker.", registry=_REGISTRY)
+LIVE_LOADS = Counter("gofish_live_loads", "Loads of a game for those who follow it.", registry=_REGISTRY)
 CLOCK_LAG = Histogram(
     "gofish_clock_lag_seconds",
     "How long after its deadline a clock was acted on.",

@@ -9,7 +9,7 @@ from gofish.domain.presenters.game import Game, show_game
 from gofish.domain.table.commands import Command
 from gofish.errors import Code
 from gofish.services import games
-from gofish.services.commit import GameResult
+from gofish.services.results import GameResult, paced
 
 GameAndHeaders = tuple[Game, dict[str, str]]
 
@@ -24,7 +24,7 @@ def act(game_id: str, command: Command, query: Data) -> GameAndHeaders:
 
 def present(result: GameResult, query: Data) -> Game:
     """The game as the caller may see it."""
-    return show_game(result.table, g.principal.player.id, result.entries, inputs.language(query))
+    return show_game(result.table, g.principal.player.id, paced(result.entries), inputs.language(query))
 
 
 def replay_headers(replayed: bool) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, g, url_for
 
+from gofish.api.connection import connection_check
 from gofish.api.context import get_backend, log_line
 from gofish.api.operations import operation
 from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, present, replay_headers
@@ -12,8 +13,8 @@ from gofish.domain.presenters.game import Game, GamePage
 from gofish.domain.presenters.record import Record, show_record
 from gofish.domain.table.commands import Open
 from gofish.services import games, live, lobby
-from gofish.services.commit import GameResult
 from gofish.services.rematch import open_or_join
+from gofish.services.results import GameResult, paced
 
 blueprint = Blueprint("games", __name__, url_prefix="/v1/games")
 
@@ -61,7 +62,8 @@ def read_game(game_id: str, query: Data) -> Game:
     if "wait" not in query:
         return present(games.read(get_backend(), g.principal, game_id, after), query)
     log_line().route += "?wait"  # Or it would drown the latency of plain reads.
-    result = live.wait_for(get_backend(), g.principal, game_id, after, query["wait"], turn="until" in query)
+    seconds, is_connected = query["wait"], connection_check()
+    result = live.wait_for(get_backend(), g.principal, game_id, after, seconds, is_connected, turn="until" in query)
     return present(result, query)
 
 
@@ -94,5 +96,5 @@ def read_record(game_id: str) -> Record:
 
     It reveals the seed and every card, is the same for every reader, and is what `gofish verify` checks.
     """
-    result = games.read(get_backend(), g.principal, game_id, after=0)
-    return show_record(result.table, g.principal.player.id, result.entries)
+    result = games.read_finished(get_backend(), g.principal, game_id)
+    return show_record(result.table, g.principal.player.id, paced(result.entries))

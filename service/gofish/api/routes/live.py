@@ -4,6 +4,7 @@ from flask import Blueprint, Response, g, request
 
 from gofish.api import errors, inputs, sse
 from gofish.api.auth import ticket_or_token
+from gofish.api.connection import connection_check
 from gofish.api.context import get_backend
 from gofish.api.operations import no_content, operation
 from gofish.api.routes.common import replay_headers
@@ -35,7 +36,7 @@ def stream_game(game_id: str, query: Data) -> Response:
     """Stream a game.
 
     Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes on
-    connecting and one after every change; a comment comes every 15 s. `Last-Event-ID`, else `after`, says where to
+    connecting and one after every change; a comment comes every 7 s. `Last-Event-ID`, else `after`, says where to
     resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of
     a 429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
     """
@@ -43,7 +44,8 @@ def stream_game(game_id: str, query: Data) -> Response:
     first = games.read(get_backend(), g.principal, game_id, after)
     if first.table.is_over and after == first.table.version:
         return no_content()
-    return sse.stream(live.follow(get_backend(), g.principal, first), g.principal.player.id, inputs.language(query))
+    updates = live.follow(get_backend(), g.principal, first, connection_check())
+    return sse.stream(updates, g.principal.player.id, inputs.language(query))
 
 
 @blueprint.errorhandler(ServiceError)

@@ -1,6 +1,6 @@
 """The Game: the one object that reading, moving, waiting and streaming all return."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -91,7 +91,7 @@ class GamePage(Struct):
     next_cursor: str | None
 
 
-def show_game(table: Table, player_id: str, entries: Sequence[Entry], language: Language) -> Game:
+def show_game(table: Table, player_id: str, entries: Iterable[Entry], language: Language) -> Game:
     """The game as this player may see it now, or a refusal if they may not."""
     seat = viewer_seat(table, player_id)
     game, setup = table.game, table.setup

@@ -1,6 +1,6 @@
 """The record of a finished game: the one answer that hides nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import takewhile
 
 from msgspec import UNSET, Struct, UnsetType
@@ -49,7 +49,7 @@ class Record(Struct):
     result: Result
 
 
-def show_record(table: Table, player_id: str, log: Sequence[Entry]) -> Record:
+def show_record(table: Table, player_id: str, log: Iterable[Entry]) -> Record:
     viewer_seat(table, player_id)
     game = finished_game(table)
     assert game.result

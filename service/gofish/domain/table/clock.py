@@ -3,8 +3,18 @@
 from gofish.domain.table import seating, turns
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import TimedOut
+from gofish.domain.table.state import Millis
 
 TIMEOUTS_TO_LOSE_SEAT = 3
+GRACE: Millis = 30_000
+
+
+def allow_for_outage(draft: Draft, ended_at: Millis) -> None:
+    """Leave the player a whole turn or `GRACE`, whichever is less, from when the service came back."""
+    table = draft.table
+    fair = ended_at + min(table.setup.turn_seconds * 1000, GRACE)
+    if table.game and table.deadline is not None and table.deadline < fair:
+        draft.update(deadline=fair)
 
 
 def run_out(draft: Draft) -> None:

@@ -30,6 +30,11 @@ class Draft:
     def is_changed(self) -> bool:
         return self.table is not self.before or bool(self.entries)
 
+    @property
+    def is_visible(self) -> bool:
+        """Whether those who follow the game would see a difference."""
+        return bool(self.entries) or self.table.deadline != self.before.deadline
+
     def update(self, **fields: Any) -> None:
         self.table = replace(self.table, **fields)
 

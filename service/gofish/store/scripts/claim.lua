@@ -1,12 +1,13 @@
 #!lua flags=allow-oom
--- Claim deadlines that have passed, by putting them off: if the claimant dies, they come due again.
+-- Lease deadlines that have passed, by putting them off: if the claimant dies, they come due again.
 -- KEYS: deadlines
--- ARGV: how many at most, the ms to put them off by
--- Returns their sort_keys.
+-- ARGV: how many at most, the lease in ms
+-- Returns {their sort keys, the ms until the partition's next deadline or nil}.
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local due = redis.call('ZRANGE', KEYS[1], '-inf', now, 'BYSCORE', 'LIMIT', 0, ARGV[1])
 for _, sort_key in ipairs(due) do
   redis.call('ZADD', KEYS[1], now + ARGV[2], sort_key)
 end
-return due
+local first = redis.call('ZRANGE', KEYS[1], 0, 0, 'WITHSCORES')[2]
+return {due, first and first - now or false}

@@ -1,0 +1,185 @@
+"""Bringing a game's changes to all who follow it on this worker, for one load and one rendering of each view."""
+
+import logging
+import queue
+import random
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from gofish.domain.table.state import Table
+from gofish.errors import ServiceError
+from gofish.services.principal import Principal, dead_token
+from gofish.services.results import GameResult, Update
+from gofish.services.waiters import Waiter
+from gofish.store import keys
+from gofish.store.games import GameRepository
+from gofish.store.players import PlayerRepository
+from gofish.store.pubsub import Subscriber
+from gofish.telemetry import metrics
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_AUDITS = 40  # at most; an audit catches lost hints, dead tokens and expired games
+_BATCH = 64
+
+
+class Listener(Waiter):
+    """A waiter that follows one game, and how much of it has been put in its inbox."""
+
+    __slots__ = ("deadline", "principal", "version")
+
+    def __init__(self, principal: Principal, table: Table) -> None:
+        super().__init__(principal.player.id)
+        self.principal = principal
+        self.version, self.deadline = table.version, table.deadline
+
+    def is_behind(self, table: Table) -> bool:
+        """A deadline that was put off is the one change that others see without an event."""
+        if table.version != self.version:
+            return table.version > self.version
+        return (table.deadline or 0) > (self.deadline or 0)
+
+
+class _Topic:
+    """One game that has listeners here."""
+
+    __slots__ = ("audit_at", "game_id", "is_stale", "listeners", "offered", "steps", "version")
+
+    def __init__(self, game_id: str) -> None:
+        self.game_id = game_id
+        self.listeners: set[Listener] = set()
+        self.version = -1  # the latest that was handed out
+        self.is_stale = False  # it may have changed in Redis
+        self.offered: GameResult | None = None  # a change that this worker has just stored
+        self.steps: Iterator[None] | None = None  # the delivery that is under way
+        self.audit_at = time.monotonic() + SECONDS_BETWEEN_AUDITS * random.uniform(0.5, 1)
+
+
+class Fanout:
+    """A few threads deliver one step at a time, from one queue, so that a crowded game holds up no other."""
+
+    def __init__(self, games: GameRepository, players: PlayerRepository, subscriber: Subscriber, threads: int) -> None:
+        self._games = games
+        self._players = players
+        self._subscriber = subscriber
+        self._threads_to_start = threads
+        self._topics: dict[str, _Topic] = {}
+        self._ready: queue.SimpleQueue[_Topic] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def following(self, game_id: str, listener: Listener) -> Iterator[None]:
+        """Put an `Update` in the listener's inbox for each change since the version that it has."""
+        with self._lock:
+            threads, self._threads_to_start = self._threads_to_start, 0
+            if topic := self._topics.get(game_id):
+                if topic.steps or topic.version != listener.version:
+                    self._mark_stale(topic)
+            else:
+                topic = self._topics[game_id] = _Topic(game_id)
+                self._subscriber.subscribe(keys.channel_of(game_id), partial(self._on_hint, topic))
+            topic.listeners.add(listener)
+        try:
+            for _ in range(threads):
+                threading.Thread(target=self._work, daemon=True).start()
+            yield
+        finally:
+            with self._lock:
+                topic.listeners.remove(listener)
+                if not topic.listeners:
+                    del self._topics[game_id]
+                    self._subscriber.unsubscribe(keys.channel_of(game_id))
+
+    def offer(self, change: GameResult) -> None:
+        """Hand on what this worker has just stored, so that it need not be loaded."""
+        if topic := self._topics.get(change.table.id):
+            with self._lock:
+                if topic.offered:
+                    topic.is_stale = True
+                topic.offered = change
+                self._enqueue(topic)
+
+    def reload(self, game_id: str) -> None:
+        if topic := self._topics.get(game_id):
+            with self._lock:
+                self._mark_stale(topic)
+
+    def audit_if_due(self, game_id: str) -> None:
+        if (topic := self._topics.get(game_id)) and time.monotonic() >= topic.audit_at:
+            self.reload(game_id)
+
+    def _on_hint(self, topic: _Topic, origin: bytes | None) -> None:
+        if origin != self._games.origin:
+            with self._lock:
+                self._mark_stale(topic)
+
+    def _mark_stale(self, topic: _Topic) -> None:
+        topic.is_stale = True
+        self._enqueue(topic)
+
+    def _enqueue(self, topic: _Topic) -> None:
+        if not topic.steps:
+            topic.steps = self._deliver(topic)
+            self._ready.put(topic)
+
+    def _work(self) -> None:
+        while True:
+            topic = self._ready.get()
+            assert topic.steps
+            if next(topic.steps, False) is None:
+                self._ready.put(topic)
+                continue
+            with self._lock:
+                topic.steps = None
+                if topic.is_stale or topic.offered:
+                    self._enqueue(topic)
+
+    def _deliver(self, topic: _Topic) -> Iterator[None]:
+        """Yields after each batch of listeners but the last."""
+        with self._lock:
+            listeners, change = list(topic.listeners), None if topic.is_stale else topic.offered
+            topic.is_stale, topic.offered = False, None
+        if not listeners:
+            return
+        if is_audit := time.monotonic() >= topic.audit_at:
+            topic.audit_at = time.monotonic() + SECONDS_BETWEEN_AUDITS
+        try:
+            if not change or min(each.version for each in listeners) < change.table.version - len(change.entries):
+                change = self._load(topic.game_id, listeners)
+            update, topic.version = Update(change.table, change.entries), change.table.version
+            due = listeners if is_audit else [each for each in listeners if each.is_behind(update.table)]
+            for start in range(0, len(due), _BATCH):
+                if start:
+                    yield
+                self._hand_out(update, due[start : start + _BATCH])
+        except Exception as error:
+            if not isinstance(error, ServiceError):
+                log.exception("The changes of game %s could not be delivered.", topic.game_id)
+                error = ServiceError("unavailable", "A bug has been logged. Connect again.", retry_after=5)
+            for listener in listeners:
+                listener.end(error)
+
+    def _load(self, game_id: str, listeners: list[Listener]) -> GameResult:
+        metrics.LIVE_LOADS.inc()
+        stored = self._games.load(game_id, after=min(each.version for each in listeners))
+        if max(each.version for each in listeners) > stored.existing().version:
+            # A restore or a failover has undone what some have seen, so they start afresh.
+            stored = self._games.load(game_id, after=0)
+            for listener in listeners:
+                if listener.version > stored.existing().version:
+                    listener.version = 0
+        return GameResult(stored.existing(), self._games.entries(stored))
+
+    def _hand_out(self, update: Update, listeners: list[Listener]) -> None:
+        # Tokens are checked after the change, so nothing that happened after a token's death is sent to it.
+        table = update.table
+        valid = self._players.still_valid([(each.owner, each.principal.token_hash) for each in listeners])
+        for listener, is_valid in zip(listeners, valid, strict=True):
+            if not is_valid:
+                listener.end(dead_token())
+            elif listener.is_behind(table):
+                listener.put((update, listener.version))
+                listener.version, listener.deadline = table.version, table.deadline

@@ -1,0 +1,44 @@
+"""The next deadline of each partition, as far as this worker knows. The clock job sleeps on it."""
+
+import math
+import threading
+import time
+
+from gofish.store.deadlines import Delays
+
+
+class Schedule:
+    """Times are `time.monotonic()`. One that is too early costs only an empty claim, so none is ever put off."""
+
+    def __init__(self) -> None:
+        self._due: dict[int, float] = {}
+        self._lock = threading.Lock()
+        self._changed = threading.Event()
+
+    def expect(self, delays: Delays) -> None:
+        for partition, millis in delays.items():
+            at = time.monotonic() + millis / 1000
+            with self._lock:
+                if at < self._due.get(partition, math.inf):
+                    self._due[partition] = at
+                    self._changed.set()
+
+    def earliest(self) -> float:
+        with self._lock:
+            return min(self._due.values(), default=math.inf)
+
+    def take_due(self) -> list[int]:
+        now = time.monotonic()
+        with self._lock:
+            due = [partition for partition, at in self._due.items() if at <= now]
+            for partition in due:
+                del self._due[partition]
+        return due
+
+    def sleep_until(self, at: float) -> None:
+        """Or until the schedule changes, or `wake`."""
+        self._changed.wait(max(at - time.monotonic(), 0))
+        self._changed.clear()
+
+    def wake(self) -> None:
+        self._changed.set()
