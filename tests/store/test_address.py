@@ -15,6 +15,10 @@ from gofish.store.redis.address import Address, parse_address
             "rediss+cluster://a:1?ssl_ca_certs=/ca.pem",
             Address(hosts=(("a", 1),), cluster=True, tls=True, tls_options={"ssl_ca_certs": "/ca.pem"}),
         ),
+        (
+            "rediss://a:1?ssl_check_hostname=False",
+            Address(hosts=(("a", 1),), tls=True, tls_options={"ssl_check_hostname": False}),
+        ),
     ],
 )
 def test_each_form_is_read(url, address):
@@ -27,6 +31,7 @@ def test_each_form_is_read(url, address):
         *("hunter2", "http://:hunter2@a", "redis://:hunter2@", "redis://:hunter2@a:port", "redis://:hunter2@a,b"),
         *(
             "redis://:hunter2/x@a",
+            "rediss://:hunter2@a?ssl_check_hostname=perhaps",
             "redis://:hunter2@a?retry=3",
             "redis+cluster://:hunter2@a/1",
             "unix://:hunter2@a.sock",

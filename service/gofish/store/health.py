@@ -1,32 +1,69 @@
-"""Whether Redis answers, and whether it is set up to keep games."""
+"""Whether games can be played on this Redis, whether it is set up to keep them, and how full it is."""
+
+from typing import NamedTuple
 
 from gofish.store.keys import PARTITIONS, Partition
-from gofish.store.redis.calls import Call, checked, command
-from gofish.store.redis.client import RedisClient
+from gofish.store.redis.calls import Call, Script, checked, command
+from gofish.store.redis.client import CommandRefusedError, RedisClient
+
+_READY = Script("ready")
 
 
-def check_ready(link: RedisClient) -> None:
-    """Refuse unless every partition answers."""
-    for reply in link.run([command("EXISTS", partition.deadlines) for partition in _reaching_every_server(link)]):
+class Memory(NamedTuple):
+    used_bytes: int
+    limit_bytes: int  # 0 if there is none
+
+
+def check_ready(client: RedisClient) -> None:
+    """Raise a `ServiceError` unless every primary would run our scripts. One that is only full passes."""
+    calls = [_READY((partition.deadlines,)) for partition in _partitions_to_probe(client)]
+    if client.wait_replicas:
+        calls.append(Call(PARTITIONS[0].deadlines, ("WAIT", 0, 1)))  # Waits for nobody, but may be refused.
+    for reply in client.run(calls):
         checked(reply)
 
 
-def risks(link: RedisClient) -> list[str]:
-    """A sentence for each way in which a primary may lose games."""
-    check_ready(link)  # In a cluster, this also finds each partition's owner.
+def risks(client: RedisClient) -> list[str]:
+    """A sentence for each way in which a primary may lose games, or cannot serve them."""
+    partitions = _partitions_to_probe(client)
+    # In a cluster, this finds each partition's owner, which INFO cannot: it has no key to be redirected by.
+    if client.address.cluster:
+        for reply in client.run([command("EXISTS", partition.deadlines) for partition in partitions]):
+            checked(reply)
     found: set[str] = set()
-    for reply in link.run([Call(partition.deadlines, ("INFO",)) for partition in _reaching_every_server(link)]):
-        info = dict(line.split(":", 1) for line in checked(reply).decode().splitlines() if ":" in line)
+    for reply in client.run([Call(partition.deadlines, ("INFO",), optional=True) for partition in partitions]):
+        if isinstance(reply, CommandRefusedError):
+            return [
+                f"Redis refuses INFO ({reply.reason}), so its set-up was not checked. "
+                "See that appendonly is yes and maxmemory-policy is noeviction."
+            ]
+        info = _parse_info(checked(reply))
         if int(info.get("redis_version", "7").split(".")[0]) < 7:
             found.add(f"Redis {info['redis_version']} cannot run this service. Use Redis 7 or newer.")
         if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
             found.add(f"Redis may evict live games ({policy}). Set maxmemory-policy to noeviction.")
         if info.get("aof_enabled") == "0":
             found.add("Redis keeps no append-only file on disk, so a crash loses games. Set appendonly to yes.")
-        if info.get("cluster_enabled") == "1" and not link.address.cluster:
+        if info.get("cluster_enabled") == "1" and not client.address.cluster:
             found.add("This Redis is part of a cluster. Start GOFISH_REDIS_URL with redis+cluster://.")
+        if info.get("role") == "slave" and not client.address.cluster:
+            found.add("This Redis is a replica. Point GOFISH_REDIS_URL at its primary.")
     return sorted(found)
 
 
-def _reaching_every_server(link: RedisClient) -> tuple[Partition, ...]:
-    return PARTITIONS if link.address.cluster else PARTITIONS[:1]
+def memory(client: RedisClient) -> Memory | None:
+    """None for a cluster, whose nodes each have their own, and for a server that is away or will not say."""
+    if client.address.cluster:
+        return None
+    (reply,) = client.run([Call(PARTITIONS[0].deadlines, ("INFO", "memory"), optional=True)])
+    info = _parse_info(reply) if isinstance(reply, bytes) else {}
+    return Memory(int(info["used_memory"]), int(info.get("maxmemory", 0))) if "used_memory" in info else None
+
+
+def _parse_info(reply: bytes) -> dict[str, str]:
+    return dict(line.split(":", 1) for line in reply.decode(errors="replace").splitlines() if ":" in line)
+
+
+def _partitions_to_probe(client: RedisClient) -> tuple[Partition, ...]:
+    """Enough of them to reach every primary."""
+    return PARTITIONS if client.address.cluster else PARTITIONS[:1]

@@ -1,11 +1,19 @@
 """Prometheus metrics. Under gunicorn each worker writes its own to a shared directory, and any can sum them."""
 
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from gofish.store import health
+from gofish.store.redis.client import RedisClient
+
+log = logging.getLogger(__name__)
 
 _REGISTRY = CollectorRegistry()
 
@@ -36,9 +44,37 @@ def request_timer(method: str, route: str, status: int) -> Callable[[float], Non
     return _REQUESTS.labels(method, route, status).observe
 
 
-def exposition() -> bytes:
+def exposition(client: RedisClient | None = None) -> bytes:
+    """The body of /metrics. Given a client, it includes Redis's memory, at the cost of one command."""
+    if client is None:
+        return _workers_metrics()
+    registry = CollectorRegistry()
+    registry.register(_RedisMemory(client))
+    return _workers_metrics() + generate_latest(registry)
+
+
+def _workers_metrics() -> bytes:
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return generate_latest(_REGISTRY)
     every_worker = CollectorRegistry()
-    MultiProcessCollector(every_worker)
-    return generate_latest(every_worker)
+    try:
+        MultiProcessCollector(every_worker)
+        return generate_latest(every_worker)
+    except (ValueError, FileNotFoundError) as error:
+        # The temp folder has just been cleaned. Prometheus takes a gap better than one worker's smaller totals.
+        log.warning("The workers' metrics are left out of this scrape: %s", error)
+        return b""
+
+
+class _RedisMemory(Collector):
+    def __init__(self, client: RedisClient) -> None:
+        self._client = client
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        if memory := health.memory(self._client):
+            yield GaugeMetricFamily("gofish_redis_memory_bytes", "Memory that Redis uses.", memory.used_bytes)
+            yield GaugeMetricFamily(
+                "gofish_redis_memory_limit_bytes",
+                "Past this, Redis refuses changes. 0 is no limit.",
+                memory.limit_bytes,
+            )

@@ -1,14 +1,15 @@
 """Where Redis is. Imports no client, since settings are read before gevent patches the sockets."""
 
 from dataclasses import dataclass, field
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 Host = tuple[str, int]
 
 DEFAULT_CONNECTIONS = 32  # from one worker to one server
 
 _SCHEMES = ("redis", "rediss", "unix", "redis+cluster", "rediss+cluster")
-_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs")
+_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname")
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Address:
     db: int = 0
     username: str | None = None
     password: str | None = field(default=None, repr=False)
-    tls_options: dict[str, str] = field(default_factory=dict)
+    tls_options: dict[str, str | bool] = field(default_factory=dict)
 
     def __str__(self) -> str:
         return self.socket_path or ",".join(f"{host}:{port}" for host, port in self.hosts)
@@ -45,6 +46,11 @@ def parse_address(url: str) -> Address:
         raise ValueError(f"takes only the options db and, with TLS, {', '.join(_TLS_OPTIONS)}")
     if options.get("ssl_cert_reqs", "required") not in ("required", "none"):
         raise ValueError("must set ssl_cert_reqs to required or none")
+    tls_options: dict[str, str | bool] = dict(options)
+    if (check_hostname := options.get("ssl_check_hostname")) is not None:
+        if check_hostname.lower() not in _BOOLEANS:
+            raise ValueError("must set ssl_check_hostname to true or false")
+        tls_options["ssl_check_hostname"] = _BOOLEANS[check_hostname.lower()]
     if unix and (hosts or not path):
         raise ValueError("must give the socket's full path, as in unix:///run/redis.sock")
     if "," in hosts and not cluster:
@@ -57,15 +63,17 @@ def parse_address(url: str) -> Address:
         db=int(db),
         username=unquote(username) or None,
         password=unquote(password) or None,
-        tls_options=options,
+        tls_options=tls_options,
     )
 
 
 def _host(text: str) -> Host:
+    advice = "must give each server as host:port, and %-escape any password"
     try:
-        parts: SplitResult = urlsplit(f"//{text}")
-        if parts.hostname and not parts.fragment:
-            return parts.hostname, parts.port or 6379
+        parts = urlsplit(f"//{text}")
+        port = parts.port or 6379
     except ValueError:
-        pass
-    raise ValueError("must give each server as host:port, and %-escape any password")
+        raise ValueError(advice) from None  # Its own message may quote a password.
+    if not parts.hostname or parts.fragment:
+        raise ValueError(advice)
+    return parts.hostname, port

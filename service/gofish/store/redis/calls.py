@@ -17,6 +17,7 @@ class Call(Struct, frozen=True):
     source: bytes | None = None  # of a script, for a server that has forgotten it
     durable: bool = False  # a change that the replicas must hold before it counts
     repeatable: bool = True  # harmless if it runs twice
+    optional: bool = False  # a command that some hosts forbid, so a refusal is the caller's to report
 
 
 def command(name: str, key: str, *arguments: Argument) -> Call:
@@ -38,7 +39,7 @@ class Script:
 
 
 def checked(reply: Any) -> Any:
-    """The value of a reply, which is raised if it is a refusal."""
+    """The value of a reply, which is raised if it is a `ServiceError`."""
     if isinstance(reply, ServiceError):
         raise reply
     return reply

@@ -1,4 +1,4 @@
-"""The way to Redis, one server or many, where each of its failures becomes a refusal."""
+"""The client for Redis, one server or many. It turns each failure into a `ServiceError`, and logs the cause."""
 
 import logging
 import time
@@ -7,17 +7,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from redis.connection import AbstractConnection
-from redis.exceptions import OutOfMemoryError, RedisError
+from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from gofish.errors import ServiceError
 from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address
 from gofish.store.redis.calls import Call, checked
-from gofish.store.redis.node import Node, TooFewReplicasError, new_connection
+from gofish.store.redis.node import Node, TooFewReplicasError, WaitRefusedError, new_connection
 
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_WARNINGS = 10
 _REPEAT = "Repeat the call in a moment, with the same Idempotency-Key: it may have taken effect."
+
+
+class CommandRefusedError(ServiceError):
+    """Redis is there, but would not run an optional call. It has not been logged."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("unavailable", "The store refused a command. Tell whoever runs the service.", retry_after=60)
+        self.reason = reason
 
 
 class RedisClient(ABC):
@@ -27,11 +35,14 @@ class RedisClient(ABC):
         self.address = address
         self.wait_replicas = wait_replicas
         self.max_connections = max_connections
-        self._quiet_until = 0.0
+        self._quiet_until: dict[type[Exception], float] = {}
 
     def run(self, calls: Sequence[Call]) -> list[Any]:
         """Send the calls together. Each gets its reply or a `ServiceError`, so that one failure spoils no other."""
-        return [self._refusal(reply) if isinstance(reply, RedisError) else reply for reply in self._send(calls)]
+        return [
+            self._service_error(call, reply) if isinstance(reply, RedisError) else reply
+            for call, reply in zip(calls, self._send(calls), strict=True)
+        ]
 
     def one(self, call: Call) -> Any:
         return checked(self.run((call,))[0])
@@ -46,14 +57,22 @@ class RedisClient(ABC):
     @abstractmethod
     def _send(self, calls: Sequence[Call]) -> list[Any]: ...
 
-    def _refusal(self, error: RedisError) -> ServiceError:
+    def _warn(self, error: Exception, what: str = "failed") -> None:
+        """Log each kind of error at most once in a while, so that an outage does not flood the log."""
+        if time.monotonic() >= self._quiet_until.get(type(error), 0):
+            self._quiet_until[type(error)] = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+            log.warning("Redis at %s %s: %s: %s", self.address, what, type(error).__name__, _reason(error))
+
+    def _service_error(self, call: Call, error: RedisError) -> ServiceError:
         if "WRONGTYPE" in str(error):
             return unreadable("is damaged")
-        if time.monotonic() >= self._quiet_until:
-            self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
-            # Redis quotes the arguments of a command that it does not know.
-            cause = str(error).partition(", with args")[0]
-            log.warning("Redis at %s failed: %s: %s", self.address, type(error).__name__, cause)
+        if call.optional and isinstance(error, ResponseError):
+            return CommandRefusedError(_reason(error))
+        if isinstance(error, WaitRefusedError) or (call.command[0] == "WAIT" and isinstance(error, ResponseError)):
+            self._warn(error, "refuses WAIT, which GOFISH_WAIT_REPLICAS needs")
+            detail = f"The store refuses WAIT, so no replica can confirm a change. {_REPEAT}"
+            return ServiceError("unavailable", detail, retry_after=1)
+        self._warn(error)
         if isinstance(error, OutOfMemoryError):
             return ServiceError("unavailable", "The store is full. Reads go on; try changes later.", retry_after=5)
         if isinstance(error, TooFewReplicasError):
@@ -77,9 +96,14 @@ class SingleClient(RedisClient):
         return self._node.run(calls)
 
 
-def unreadable(fault: str) -> ServiceError:
+def _reason(error: Exception) -> str:
+    """Redis's words, without the arguments that it quotes for a command that it does not know."""
+    return str(error).partition(", with args")[0]
+
+
+def unreadable(problem: str) -> ServiceError:
     return ServiceError(
         "unreadable",
-        f"What is stored for this request {fault}, and was left untouched. Tell whoever runs the service.",
+        f"What is stored for this request {problem}, and was left untouched. Tell whoever runs the service.",
         retry_after=60,
     )

@@ -22,18 +22,18 @@ from gofish.store.redis.node import Node, connection_options, new_connection
 
 _SECONDS_TO_FIND_A_SLOT = 1.0
 _SECONDS_BETWEEN_TRIES = 0.01
-_SECONDS_BETWEEN_SURVEYS = 0.25
+_SECONDS_BETWEEN_REFRESHES = 0.25
 
 
 class ClusterClient(RedisClient):
-    """No request waits for a survey: until one is in, it asks any node and follows the redirect."""
+    """The slot map is refreshed in the background. Until it is known, a call asks any node and is redirected."""
 
     def __init__(self, address: Address, wait_replicas: int, max_connections: int = DEFAULT_CONNECTIONS) -> None:
         super().__init__(address, wait_replicas, max_connections)
         self._owners: dict[int, Host] = {}
         self._hosts = list(address.hosts)
         self._nodes: dict[Host, Node] = {}
-        self._surveying = threading.Lock()
+        self._refreshing = threading.Lock()
 
     def subscriber(self) -> AbstractConnection:
         return new_connection(self.address, random.choice(self._hosts))
@@ -45,25 +45,25 @@ class ClusterClient(RedisClient):
     def _send(self, calls: Sequence[Call]) -> list[Any]:
         give_up = time.monotonic() + _SECONDS_TO_FIND_A_SLOT
         any_host = random.choice(self._hosts)
-        shares: dict[Host, list[int]] = defaultdict(list)
+        batches: dict[Host, list[int]] = defaultdict(list)
         for index, call in enumerate(calls):
-            shares[self._owners.get(key_slot(call.key.encode()), any_host)].append(index)
+            batches[self._owners.get(key_slot(call.key.encode()), any_host)].append(index)
 
         replies: list[Any] = [redis.TimeoutError("another node used up the time")] * len(calls)
         # In a random order, or one frozen node would always starve the same others.
-        for host, indexes in random.sample(list(shares.items()), len(shares)):
+        for host, indexes in random.sample(list(batches.items()), len(batches)):
             if time.monotonic() > give_up:
                 break
-            share = self._node(host).run([calls[index] for index in indexes])
-            for index, reply in zip(indexes, share, strict=True):
+            batch = self._node(host).run([calls[index] for index in indexes])
+            for index, reply in zip(indexes, batch, strict=True):
                 if isinstance(reply, RedisError):
-                    self._survey_soon()
-                    reply = self._follow(calls[index], reply, host, give_up)
+                    self._refresh_slots_soon()
+                    reply = self._follow_redirects(calls[index], reply, host, give_up)
                 replies[index] = reply
         return replies
 
-    def _follow(self, call: Call, reply: Any, owner: Host, give_up: float) -> Any:
-        """Chase a slot that has moved, or wait for one whose keys are half moved."""
+    def _follow_redirects(self, call: Call, reply: Any, owner: Host, give_up: float) -> Any:
+        """Follow a slot that has moved, or wait for one whose keys are half moved."""
         while isinstance(reply, AskError | TryAgainError) and time.monotonic() < give_up:
             if isinstance(reply, TryAgainError):
                 time.sleep(_SECONDS_BETWEEN_TRIES)
@@ -81,11 +81,11 @@ class ClusterClient(RedisClient):
             self._nodes[host] = Node(self.address, host, self.wait_replicas, self.max_connections)
         return self._nodes[host]
 
-    def _survey_soon(self) -> None:
-        if self._surveying.acquire(blocking=False):
-            threading.Thread(target=self._survey, daemon=True).start()
+    def _refresh_slots_soon(self) -> None:
+        if self._refreshing.acquire(blocking=False):
+            threading.Thread(target=self._refresh_slots, daemon=True).start()
 
-    def _survey(self) -> None:
+    def _refresh_slots(self) -> None:
         try:
             client = RedisCluster(
                 startup_nodes=[ClusterNode(*host) for host in random.sample(self._hosts, len(self._hosts))],
@@ -100,8 +100,8 @@ class ClusterClient(RedisClient):
             hosts = {host: host for host in (*self.address.hosts, *found)}
             self._owners = {slot: hosts[node.host, node.port] for slot, node in primaries.items()}
             self._hosts = list(hosts)
-        except (RedisError, RedisClusterException):
-            pass  # The next failed call starts another.
+        except (RedisError, RedisClusterException) as error:
+            self._warn(error, "gave no slot map")  # The next failed call tries again.
         finally:
-            time.sleep(_SECONDS_BETWEEN_SURVEYS)
-            self._surveying.release()
+            time.sleep(_SECONDS_BETWEEN_REFRESHES)
+            self._refreshing.release()

@@ -1,0 +1,5 @@
+#!lua flags=allow-oom
+-- Show that this server runs scripts that write, without changing anything. Being full is no obstacle.
+-- KEYS: deadlines
+-- Returns 0: no deadline has an empty name.
+return redis.call('ZREM', KEYS[1], '')
