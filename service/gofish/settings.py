@@ -15,6 +15,9 @@ from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address, parse_addre
 
 _PREFIX = "GOFISH_"
 _CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")  # for gofish play
+# Kubernetes sets these for every Service whose name starts with "gofish", along with GOFISH_PORT=tcp://10.0.0.11:8000.
+_SERVICE_LINK_NAME = re.compile(r"_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)$")
+_SERVICE_LINK_VALUE = re.compile(r"(tcp|udp|sctp)://")
 _MILLIS_A_DAY = 86_400_000
 
 
@@ -36,6 +39,7 @@ class Settings:
     max_waiters: int = 15_000
     keep_alive_seconds: int = 10
     redis_connections: int = DEFAULT_CONNECTIONS
+    redis_memory_mb: int | None = None  # for the private Redis; None is most of the machine's
 
     @property
     def game_ttl_millis(self) -> int:
@@ -48,6 +52,7 @@ class Settings:
 
 def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | None = None) -> Settings:
     """A flag beats its variable, and an empty variable counts as unset."""
+    environ = _without_service_links(environ)
     values: dict[str, Any] = {}
     for name, read in _READERS.items():
         variable, flag = _PREFIX + name.upper(), (flags or {}).get(name)
@@ -63,14 +68,33 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
     return Settings(**values)
 
 
+def environment_warnings(environ: Mapping[str, str], settings: Settings) -> list[str]:
+    """A sentence for each variable that somebody may expect this service to read, though it does not."""
+    warnings = misspelt_variables(environ)
+    # Hosts set these two. Reading them would move an existing install's games, or its port.
+    if environ.get("REDIS_URL") and not settings.redis_url:
+        warnings.append('REDIS_URL is not read. To keep games there, set GOFISH_REDIS_URL="$REDIS_URL".')
+    if environ.get("PORT", "").strip() not in ("", str(settings.port)):
+        warnings.append('PORT is not read. To listen there, set GOFISH_PORT="$PORT" and GOFISH_HOST=0.0.0.0.')
+    return warnings
+
+
 def misspelt_variables(environ: Mapping[str, str]) -> list[str]:
     """A sentence for each variable that looks meant for this service, but that it does not read."""
     known = [_PREFIX + each.name.upper() for each in fields(Settings)]
     return [
         f"{name} is not a setting. Did you mean {get_close_matches(name, known, 1, 0)[0]}?"
-        for name in sorted(environ)
+        for name in sorted(_without_service_links(environ))
         if name.startswith(_PREFIX) and name not in (*known, *_CLIENT_VARIABLES)
     ]
+
+
+def _without_service_links(environ: Mapping[str, str]) -> dict[str, str]:
+    return {
+        name: value
+        for name, value in environ.items()
+        if not _SERVICE_LINK_NAME.search(name) and not (name.endswith("_PORT") and _SERVICE_LINK_VALUE.match(value))
+    }
 
 
 def _whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -95,12 +119,12 @@ def _word(text: str) -> str:
 
 
 def _directory(text: str) -> Path:
+    if not text:
+        raise ValueError("must be a directory's path, not ''")
     try:
-        if text:
-            return Path(text).expanduser().absolute()
+        return Path(text).expanduser().absolute()
     except RuntimeError:
-        pass
-    raise ValueError(f"must be a directory's path, not {text!r}")
+        raise ValueError(f"must be a directory's path, and {text!r} names an unknown home directory") from None
 
 
 def _origins(text: str) -> tuple[str, ...]:
@@ -128,4 +152,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "max_waiters": _whole_number(0, 1_000_000),
     "keep_alive_seconds": _whole_number(1, 3600),
     "redis_connections": _whole_number(1, 1000),
+    "redis_memory_mb": _whole_number(0, 10**8),
 }

@@ -61,6 +61,7 @@ def test_it_says_where_things_are_and_keeps_its_redis_to_itself():
         config = redis.Redis(unix_socket_path=str(data / "redis.sock")).config_get()
         expected = {"port": "0", "appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
         assert {name: config[name] for name in expected} == expected
+        assert 0 < int(config["maxmemory"]) <= psutil.virtual_memory().total * 0.8
 
         assert "--port" in refusal_to_start(port=instance.port, data_dir=instance.dir / "other")
         assert f"{data} is in use" in refusal_to_start(data_dir=data)

@@ -1,6 +1,7 @@
 """`gofish serve`."""
 
 import os
+import platform
 
 import click
 
@@ -18,6 +19,8 @@ def serve(**flags: str | None) -> None:
 
     Each flag is also a setting, such as GOFISH_PORT. Without GOFISH_REDIS_URL, a private Redis runs beside it.
     """
+    if platform.system() == "Windows":
+        raise click.ClickException("The server does not run on Windows itself. Run it in WSL: wsl --install")
     from gofish.server import master  # Only here, so that the other commands also work where gunicorn does not.
 
     try:

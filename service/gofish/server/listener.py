@@ -15,7 +15,9 @@ def listen(host: str, port: int) -> socket.socket:
     while True:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            return socket.create_server((host.strip("[]"), port), family=family, backlog=4096)
+            both_families = host.strip("[]") == "::" and socket.has_dualstack_ipv6()
+            address = (host.strip("[]"), port)
+            return socket.create_server(address, family=family, backlog=4096, dualstack_ipv6=both_families)
         except (OSError, TypeError) as error:
             code = getattr(error, "errno", None)
             if code == errno.EACCES:

@@ -2,11 +2,10 @@
 
 import logging
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -14,8 +13,9 @@ from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
 from gofish.server.listener import allow_open_files, listen, url_of
+from gofish.server.metrics_files import MetricsFiles
 from gofish.server.private_redis.launch import PrivateRedis
-from gofish.settings import Settings, misspelt_variables
+from gofish.settings import Settings, environment_warnings
 from gofish.telemetry.logs import send_notices_to_stderr
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ GUNICORN_OPTIONS: dict[str, Any] = {
 
 def serve(settings: Settings) -> None:
     send_notices_to_stderr()
-    for warning in misspelt_variables(os.environ):
+    for warning in environment_warnings(os.environ, settings):
         log.warning(warning)
     settings, connections = _fitted_to_open_files(settings)
     listener = listen(settings.host, settings.port)
@@ -44,14 +44,15 @@ def serve(settings: Settings) -> None:
         where = f"Redis at {settings.redis_url}"
         if not settings.redis_url:
             where = str(settings.data_dir)
-            redis = PrivateRedis(settings.data_dir)
+            redis = PrivateRedis(settings.data_dir, settings.redis_memory_mb)
             resources.callback(redis.stop)
             settings = replace(settings, redis_url=redis.address)
-        metrics_dir = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="gofish-metrics-")
-        resources.callback(shutil.rmtree, metrics_dir, ignore_errors=True)
+        metrics_files = MetricsFiles()
+        resources.callback(metrics_files.remove)
         url = url_of(listener)
         print(f"Go Fish is at {url}\nThe API's docs are at {url}/docs\nGames are kept in {where}", flush=True)
-        _Arbiter(_Server(settings, bind=f"fd://{listener.detach()}", worker_connections=connections)).run()
+        server = _Server(settings, metrics_files, bind=f"fd://{listener.detach()}", worker_connections=connections)
+        _Arbiter(server).run()
 
 
 def _fitted_to_open_files(settings: Settings) -> tuple[Settings, int]:
@@ -83,7 +84,18 @@ class _Logger(Logger):
 
 
 class _Arbiter(Arbiter):
+    app: "_Server"
     _on_a_terminal = os.isatty(2)
+
+    def manage_workers(self) -> None:
+        """gunicorn calls this about once a second."""
+        self.app.metrics_files.repair(_busy_slots(self))
+        super().manage_workers()
+
+    def spawn_worker(self) -> int:
+        # This also brings back the temp folder, in which gunicorn makes each worker's heartbeat file.
+        self.app.metrics_files.repair(_busy_slots(self))
+        return super().spawn_worker()
 
     def handle_hup(self) -> None:
         """Closing its terminal stops the server. Elsewhere SIGHUP replaces the workers, as usual."""
@@ -93,18 +105,25 @@ class _Arbiter(Arbiter):
 
 
 class _Server(BaseApplication):
-    def __init__(self, settings: Settings, **options: Any) -> None:
+    def __init__(self, settings: Settings, metrics_files: MetricsFiles, **options: Any) -> None:
+        self.metrics_files = metrics_files
         self._settings = settings
         self._options = options
         super().__init__()
 
     def load_config(self) -> None:
-        hooks = {"post_worker_init": self._worker_ready, "child_exit": _forget_worker, "logger_class": _Logger}
+        hooks = {
+            "pre_fork": self._assign_metrics_slot,
+            "post_worker_init": self._worker_ready,
+            "child_exit": self._worker_exited,
+            "logger_class": _Logger,
+        }
         chosen = {"workers": self._settings.workers, "keepalive": self._settings.keep_alive_seconds}
         for name, value in (GUNICORN_OPTIONS | self._options | hooks | chosen).items():
             self.cfg.set(name, value)
 
     def load(self) -> Any:
+        self.metrics_files.use_in_this_worker(self._metrics_slot)
         from gofish.server.worker_app import WorkerApp
 
         self._worker_app = WorkerApp(self._settings)
@@ -113,12 +132,18 @@ class _Server(BaseApplication):
     def wind_down(self) -> None:
         self._worker_app.wind_down()
 
+    def _assign_metrics_slot(self, arbiter: Any, worker: Any) -> None:
+        busy = _busy_slots(arbiter)
+        self._metrics_slot = worker.metrics_slot = next(slot for slot in count() if slot not in busy)
+
     def _worker_ready(self, worker: Any) -> None:
+        self.metrics_files.hold(worker.metrics_slot)
         if worker.age == 1:
             self._worker_app.inspect_redis_soon()
 
+    def _worker_exited(self, _: Any, worker: Any) -> None:
+        self.metrics_files.worker_exited(worker.metrics_slot)
 
-def _forget_worker(_: Any, worker: Any) -> None:
-    from prometheus_client.multiprocess import mark_process_dead
 
-    mark_process_dead(worker.pid)
+def _busy_slots(arbiter: Any) -> set[int]:
+    return {worker.metrics_slot for worker in arbiter.WORKERS.values()}

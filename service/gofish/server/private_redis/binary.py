@@ -1,5 +1,6 @@
 """Finding a Redis server to run: on `PATH`, or else fetched once into the user's cache."""
 
+import logging
 import re
 import shutil
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from gofish.errors import StartupError
+
+log = logging.getLogger(__name__)
 
 _OTHER_WAYS = "install Redis 7 or newer, or set GOFISH_REDIS_URL"
 
@@ -28,7 +31,8 @@ def redis_binary() -> str:
 def _is_recent(binary: str) -> bool:
     try:
         said = subprocess.run([binary, "--version"], capture_output=True, text=True, timeout=30, check=False).stdout
-    except (OSError, subprocess.TimeoutExpired):
+    except (OSError, subprocess.TimeoutExpired) as error:
+        log.warning("%s cannot be run: %s", binary, error)
         return False
     found = re.search(r"v=(\d+)\.", said)
     return found is not None and int(found[1]) >= 7
