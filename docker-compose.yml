@@ -6,11 +6,21 @@ x-open-files: &open-files
 
 x-instance: &instance
   build: {context: ., dockerfile: service/Dockerfile}
+  # From your shell or .env. An empty value leaves the setting at its default.
   environment:
-    GOFISH_REDIS_URL: redis://redis:6379
-    GOFISH_TRUSTED_PROXIES: "1"
+    GOFISH_REDIS_URL: ${GOFISH_REDIS_URL:-redis://redis:6379}
+    GOFISH_TRUSTED_PROXIES: ${GOFISH_TRUSTED_PROXIES:-1}
+    GOFISH_WORKERS: ${GOFISH_WORKERS:-}
+    GOFISH_WAIT_REPLICAS: ${GOFISH_WAIT_REPLICAS:-}
     GOFISH_SIGNUP_KEY: ${GOFISH_SIGNUP_KEY:-}
+    GOFISH_RATE_LIMIT: ${GOFISH_RATE_LIMIT:-}
+    GOFISH_SIGNUP_RATE_LIMIT: ${GOFISH_SIGNUP_RATE_LIMIT:-}
     GOFISH_CORS_ORIGINS: ${GOFISH_CORS_ORIGINS:-}
+    GOFISH_GAME_TTL_DAYS: ${GOFISH_GAME_TTL_DAYS:-}
+    GOFISH_PLAYER_TTL_DAYS: ${GOFISH_PLAYER_TTL_DAYS:-}
+    GOFISH_MAX_WAITERS: ${GOFISH_MAX_WAITERS:-}
+    GOFISH_KEEP_ALIVE_SECONDS: ${GOFISH_KEEP_ALIVE_SECONDS:-}
+    GOFISH_REDIS_CONNECTIONS: ${GOFISH_REDIS_CONNECTIONS:-}
   depends_on:
     redis: {condition: service_healthy}
   ulimits: *open-files
@@ -28,7 +38,7 @@ services:
       api1: {condition: service_healthy}
       api2: {condition: service_healthy}
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/healthz"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8000/healthz"]
       interval: 10s
     ulimits: *open-files
     restart: unless-stopped
@@ -38,7 +48,16 @@ services:
 
   redis:
     image: redis:8-alpine
-    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
+    environment:
+      GOFISH_REDIS_MEMORY_MB: ${GOFISH_REDIS_MEMORY_MB:-}
+    # A shell works out the default limit, 80% of the machine's memory. The image's entry script then drops root.
+    command:
+      - sh
+      - -c
+      - >-
+        exec docker-entrypoint.sh redis-server --appendonly yes --appendfsync always --save ""
+        --maxmemory-policy noeviction
+        --maxmemory "$${GOFISH_REDIS_MEMORY_MB:-$$(awk '/^MemTotal/ {print int($$2 * 0.8 / 1024)}' /proc/meminfo)}mb"
     volumes:
       - games:/data
     healthcheck:

@@ -12,5 +12,6 @@ RUN pip install --no-cache-dir --no-deps .
 USER 65534:65534
 ENV GOFISH_HOST=0.0.0.0 GOFISH_PORT=8000
 EXPOSE 8000
-HEALTHCHECK --interval=5s --timeout=6s --start-period=10s CMD ["python", "-c", "import os, urllib.request as web; web.urlopen(f'http://127.0.0.1:{os.environ[\"GOFISH_PORT\"]}/readyz')"]
+# The empty ProxyHandler ignores http_proxy, which Docker copies into containers.
+HEALTHCHECK --interval=5s --timeout=6s --start-period=10s CMD ["python", "-c", "import os, urllib.request as web; web.build_opener(web.ProxyHandler({})).open(f'http://127.0.0.1:{os.environ[\"GOFISH_PORT\"]}/readyz')"]
 CMD ["gofish", "serve"]

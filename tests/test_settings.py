@@ -3,9 +3,10 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+import yaml
 
 from gofish.errors import StartupError
-from gofish.settings import Settings, misspelt_variables, read_settings
+from gofish.settings import Settings, environment_warnings, misspelt_variables, read_settings
 from tests.support.processes import ROOT
 
 
@@ -25,6 +26,7 @@ def test_origins_are_read_as_browsers_send_them():
     [
         *("PORT=http", "PORT=70000", "WORKERS=0", "RATE_LIMIT=-1", "GAME_TTL_DAYS=0", "PLAYER_TTL_DAYS=inf"),
         *("REDIS_URL=localhost", "CORS_ORIGINS=example.com", "SIGNUP_KEY=two words", "WAIT_REPLICAS=1"),
+        *("KEEP_ALIVE_SECONDS=0", "REDIS_CONNECTIONS=0", "REDIS_MEMORY_MB=1gb", "DATA_DIR=~no-such-user/games"),
     ],
 )
 def test_a_bad_setting_is_named(setting):
@@ -37,6 +39,35 @@ def test_a_misspelt_variable_is_pointed_out():
     assert misspelt_variables({"GOFISH_REDIS_URI": "x", "GOFISH_PORT": "1", "HOME": "/"}) == [
         "GOFISH_REDIS_URI is not a setting. Did you mean GOFISH_REDIS_URL?"
     ]
+
+
+def test_what_kubernetes_sets_for_a_service_is_ignored_in_silence():
+    links = {"PORT": "tcp://10.0.0.11:8000", "PORT_8000_TCP": "tcp://10.0.0.11:8000", "PORT_8000_TCP_PROTO": "tcp"}
+    links |= {"PORT_8000_TCP_PORT": "8000", "PORT_8000_TCP_ADDR": "10.0.0.11", "SERVICE_HOST": "10.0.0.11"}
+    links |= {"SERVICE_PORT": "8000", "SERVICE_PORT_HTTP": "8000"}
+    environ = {f"{service}_{name}": value for service in ("GOFISH", "GOFISH_REDIS") for name, value in links.items()}
+    assert (read_settings(environ), environment_warnings(environ, Settings())) == (Settings(), [])
+
+
+def test_a_hosts_own_variables_are_not_read_but_get_a_line_unless_they_are_passed_on():
+    environ = {"REDIS_URL": "redis://:hunter2@a", "PORT": "5000"}
+    assert read_settings(environ) == Settings()
+    redis_url, port = environment_warnings(environ, Settings())
+    assert "GOFISH_REDIS_URL=" in redis_url and "hunter2" not in redis_url
+    assert "GOFISH_PORT=" in port
+    environ["GOFISH_REDIS_URL"] = environ["REDIS_URL"]
+    assert environment_warnings(environ, read_settings(environ, {"port": "5000"})) == []
+
+
+def test_compose_passes_every_setting_on():
+    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+    # The image fixes the instances' address and port, and the volume takes the data directory's place.
+    names = {f"GOFISH_{field.name.upper()}" for field in fields(Settings)} - {"GOFISH_HOST", "GOFISH_DATA_DIR"}
+    assert services["nginx"]["ports"] == ["${GOFISH_PORT:-8000}:8000"]
+    for instance in ("api1", "api2"):
+        passed = services[instance]["environment"] | services["redis"]["environment"]
+        assert passed.keys() == names - {"GOFISH_PORT"}
+        assert all(value.startswith(f"${{{name}:-") for name, value in passed.items())
 
 
 def test_the_manual_lists_every_setting():

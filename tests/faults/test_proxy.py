@@ -1,6 +1,13 @@
 """The nginx configuration that Compose uses, with only its addresses and paths changed."""
 
-import shutil
+import grp
+import os
+import pwd
+import signal
+import socket
+import socketserver
+import struct
+import threading
 from contextlib import suppress
 
 import pytest
@@ -8,15 +15,31 @@ import pytest
 from tests.faults.crowd import Crowd
 from tests.support.client import Api, over_http
 from tests.support.processes import ROOT, Instance, Server
+from tests.support.waiting import eventually
+
+
+class Dns(socketserver.UDPServer):
+    """Stands in for Docker's, on loopback: every name has the one IPv4 address `answer`."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), None)
+        self.answer = "127.0.0.1"
+
+    def finish_request(self, request, client_address):
+        query, connection = request
+        header = query[:2] + struct.pack("!5H", 0x8180, 1, 1, 0, 0)  # No error, one question, one answer.
+        record = struct.pack("!3HIH", 0xC00C, 1, 1, 600, 4) + socket.inet_aton(self.answer)
+        connection.sendto(header + query[12:] + record, client_address)
 
 
 class Nginx(Server):
-    def __init__(self, one, two):
+    def __init__(self, dns, one, two):
         super().__init__()
         self.api = Api(over_http(self.port))
         config = (ROOT / "service/nginx.conf").read_text()
         changes = {"/tmp/": f"{self.dir}/", "listen 8000": f"listen 127.0.0.1:{self.port}"}
-        changes |= {"api1:8000": f"127.0.0.1:{one.port}", "api2:8000": f"127.0.0.1:{two.port}"}
+        changes |= {"api1:8000": f"api1:{one.port}", "api2:8000": f"api2:{two.port}"}
+        changes |= {"127.0.0.11": f"127.0.0.1:{dns.server_address[1]}"}
         for old, new in changes.items():
             assert old in config
             config = config.replace(old, new)
@@ -24,8 +47,10 @@ class Nginx(Server):
         self.dir.chmod(0o755)
 
     def command(self):
-        nginx = shutil.which("nginx") or "/usr/sbin/nginx"
-        return [nginx, "-e", "stderr", "-c", self.dir / "nginx.conf", "-g", "daemon off;"]
+        nginx = ROOT / ".tools/nginx/bin/nginx"  # .ci/run installs it. Debian's is too old to resolve names.
+        # Under root it would look for a group named nobody, which Debian calls nogroup.
+        user = f"user nobody {grp.getgrgid(pwd.getpwnam('nobody').pw_gid).gr_name};" if os.getuid() == 0 else ""
+        return [nginx, "-e", "stderr", "-c", self.dir / "nginx.conf", "-g", f"daemon off; {user}"]
 
     def is_ready(self):
         with suppress(OSError):
@@ -40,9 +65,37 @@ def pair(redis):
 
 
 @pytest.fixture
-def nginx(pair):
-    with Nginx(*pair) as nginx:
+def dns():
+    with Dns() as dns:
+        threading.Thread(target=dns.serve_forever, daemon=True).start()
+        yield dns
+        dns.shutdown()
+
+
+@pytest.fixture
+def nginx(dns, pair):
+    with Nginx(dns, *pair) as nginx:
         yield nginx
+
+
+def test_recreated_instances_are_found_at_their_new_address(nginx, dns, pair, redis):
+    ada = nginx.api.sign_up()
+    game = ada.read(ada.create())
+    for instance in pair:
+        instance.kill()
+    assert ada.get(game).code == "unavailable"
+    recreated = Instance(redis_url=redis.url, host="127.0.0.2", port=pair[0].port)
+    recreated.is_ready = lambda: "Go Fish is at" in recreated.log
+    with recreated:
+        dns.answer = "127.0.0.2"
+        eventually(lambda: ada.get(game).status == 200)
+
+
+def test_an_open_stream_does_not_hold_up_a_stop(nginx):
+    ada = nginx.api.sign_up()
+    with ada.stream(ada.create()) as stream:
+        next(stream)
+        assert nginx.stop(signal.SIGQUIT) == 0  # The signal that nginx's image is stopped with.
 
 
 def test_games_and_streams_go_on_through_a_rolling_restart(nginx, pair):
@@ -63,7 +116,7 @@ def test_a_stream_is_not_buffered_and_its_ticket_is_never_logged(nginx, pair):
     for instance in pair:
         instance.kill()
     outage = nginx.api.get(game, "stream", ticket=ticket)
-    assert (outage.status, outage.text) == (200, ": unavailable\nretry: 1000\n\n")
+    assert (outage.status, outage.text) == (200, ": unavailable\nretry: 1000\n")
     assert ada.post(game, "start").code == "unavailable"
     assert ticket not in nginx.log
 

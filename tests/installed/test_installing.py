@@ -7,9 +7,10 @@ import shutil
 import subprocess
 import sys
 
+import psutil
 import pytest
 
-from tests.support.processes import ROOT, Instance, RedisServer, environment
+from tests.support.processes import ROOT, Instance, RedisServer, environment, free_port, redis_under_test
 
 
 def run(*command, **options):
@@ -65,9 +66,53 @@ def test_pip_gives_a_command_that_works_from_any_directory(clone, programs, tmp_
         check_that_it_serves(instance)
 
 
+def compose_services(**settings):
+    config = run("docker-compose", "config", "--format", "json", cwd=ROOT, env=environment(**settings))
+    return json.loads(config.replace("$$", "$"))["services"]
+
+
 @pytest.fixture
 def compose():
-    return json.loads(run("docker-compose", "config", "--format", "json", cwd=ROOT, env=environment()))["services"]
+    return compose_services()
+
+
+class ComposeRedis(RedisServer):
+    """Compose's command, with a stand-in for the image's entry script that keeps Redis on loopback."""
+
+    def __init__(self, service):
+        super().__init__()
+        self.service = service
+        script = self.dir / "docker-entrypoint.sh"
+        script.write_text(f'#!/bin/sh\nshift\nexec "{redis_under_test()}" "$@" --bind 127.0.0.1 --port {self.port}\n')
+        script.chmod(0o755)
+
+    def command(self):
+        return self.service["command"]
+
+    def env(self):
+        return environment() | self.service["environment"] | {"PATH": f"{self.dir}:{os.environ['PATH']}"}
+
+
+def test_composes_redis_keeps_every_change_and_has_a_memory_limit():
+    def config(**settings):
+        with ComposeRedis(compose_services(**settings)["redis"]) as redis:
+            return redis.client.config_get()
+
+    expected = {"appendonly": "yes", "appendfsync": "always", "save": "", "maxmemory-policy": "noeviction"}
+    default = config()
+    assert {name: default[name] for name in expected} == expected
+    assert int(default["maxmemory"]) == pytest.approx(psutil.virtual_memory().total * 0.8, abs=2**20)
+    assert int(config(redis_memory_mb=50)["maxmemory"]) == 50 * 2**20
+
+
+def test_nginxs_health_check_ignores_a_proxy(compose):
+    with Instance() as instance:
+        probe = [word.replace(":8000", f":{instance.port}") for word in compose["nginx"]["healthcheck"]["test"][1:]]
+        run("busybox", *probe, env=environment() | dead_proxy())
+
+
+def dead_proxy():
+    return {"http_proxy": f"http://127.0.0.1:{free_port()}", "no_proxy": "", "NO_PROXY": ""}
 
 
 def test_compose_publishes_only_nginx_and_gives_redis_a_volume(compose):
@@ -90,10 +135,10 @@ def test_the_images_steps_work_outside_docker(clone, programs, compose, tmp_path
 
     last = dict(steps)
     (program, _), probe = json.loads(last["CMD"]), json.loads(last["HEALTHCHECK"].partition("CMD ")[2])
-    flags = compose["redis"]["command"][1:]
+    env |= dead_proxy()
     settings = {name.removeprefix("GOFISH_").lower(): value for name, value in compose["api1"]["environment"].items()}
     with (
-        RedisServer(**{name[2:]: value for name, value in zip(flags[::2], flags[1::2], strict=True)}) as redis,
+        ComposeRedis(compose["redis"]) as redis,
         Instance([programs / program], **settings | {"redis_url": redis.url}) as instance,
     ):
         check_that_it_serves(instance)
