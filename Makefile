@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test test-installed test-faults test-stores test-browser test-clients lint bench bench-streams fuzz openapi pins
+.PHONY: run test test-installed test-lowest test-faults test-stores test-browser test-clients lint bench bench-streams fuzz openapi pins
 
 run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
@@ -10,10 +10,13 @@ run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 test: .venv/test.installed  ## All that needs only Python
 	$(PYTEST) -n 2 --dist loadfile
 
-test-installed: .venv/test.installed  ## The docs' commands, packaging and Compose; needs curl, jq, git, openssl, redis-cli, docker-compose
+test-installed: .venv/dev.installed  ## The docs' commands, packaging and Compose; needs busybox, curl, jq, git, openssl, redis-cli, docker-compose
 	$(PYTEST) tests/installed
 
-test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx and openssl
+test-lowest: .venv/dev.installed  ## A game on the lowest versions that pyproject.toml allows
+	$(PYTEST) tests/lowest
+
+test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx 1.27.3+, Redis 6.2, openssl, unshare
 	$(PYTEST) tests/faults
 	TEST_CLUSTER=1 $(PYTEST) tests/api tests/services $(addprefix tests/e2e/test_,races.py streams.py waiting.py)
 

@@ -1,0 +1,83 @@
+"""The manual's Procfile line and Kubernetes example, taken as far as they can be without their platforms."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+import yaml
+
+from gofish.settings import Settings
+from tests.support.games import play_out
+from tests.support.processes import ROOT, Instance, RedisServer, environment
+from tests.support.waiting import eventually
+
+PROGRAMS = Path(sys.executable).parent
+
+
+def block(language):
+    (text,) = re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / "docs/running.md").read_text(), re.MULTILINE | re.DOTALL
+    )
+    return text
+
+
+@pytest.fixture
+def redis():
+    with RedisServer(appendonly="yes") as server:
+        yield server
+
+
+def check_that_it_plays(instance, redis):
+    ada = instance.api.sign_up()
+    assert play_out(ada.create(bots=["easy"]), ada)["status"] == "finished"
+    assert redis.client.dbsize()
+    assert not re.search("is not read|is not a setting", instance.log)
+
+
+def test_the_procfile_line_serves_under_honcho(redis):
+    class Dyno(Instance):
+        def command(self):
+            (self.dir / "Procfile").write_text(block("procfile"))
+            return [PROGRAMS / "honcho", "start"]
+
+        def env(self):
+            host = {"PORT": str(self.port), "REDIS_URL": redis.url, "TMPDIR": str(self.dir)}
+            return environment() | host | {"PATH": f"{PROGRAMS}:{environment()['PATH']}"}
+
+    with Dyno() as dyno:
+        check_that_it_plays(dyno, redis)
+        family = psutil.Process(dyno.process.pid).children(recursive=True)
+        dyno.stop()
+        eventually(lambda: not any(each.is_running() for each in family))
+
+
+def test_the_kubernetes_example_fits_the_schemas(tmp_path):
+    (tmp_path / "gofish.yaml").write_text(block("yaml"))
+    subprocess.run([PROGRAMS / "kubernetes-validate", "--strict", tmp_path / "gofish.yaml"], check=True)
+
+
+def test_the_kubernetes_examples_container_serves_among_the_variables_of_its_service(redis):
+    deployment, service = yaml.safe_load_all(block("yaml"))
+    pod = deployment["spec"]["template"]
+    (container,) = pod["spec"]["containers"]
+    assert service["spec"]["selector"] == pod["metadata"]["labels"]
+    assert service["spec"]["ports"][0]["targetPort"] == container["ports"][0]["containerPort"] == Settings.port
+
+    links = {"PORT": "tcp://10.0.0.11:80", "PORT_80_TCP": "tcp://10.0.0.11:80", "SERVICE_HOST": "10.0.0.11"}
+    variables = {f"{service['metadata']['name'].upper()}_{name}": value for name, value in links.items()}
+    variables |= {each["name"]: each.get("value", redis.url) for each in container["env"]}  # The secret is the URL.
+
+    class Pod(Instance):
+        def command(self):
+            return [*super().command(), "--port", str(self.port)]
+
+        def env(self):
+            return super().env() | variables
+
+    with Pod() as instance:
+        check_that_it_plays(instance, redis)
+        for probe in ("readinessProbe", "livenessProbe"):
+            assert instance.api.call("GET", container[probe]["httpGet"]["path"]).status == 200
