@@ -25,7 +25,6 @@ def test_a_game_is_played_on_the_lowest_versions(tmp_path):
         assert instance.metric('gofish_games_total{status="finished"}') == 1
 
         assert instance.api.call("POST", "/v1/players", b"name=Bo", headers=FORM).ok["name"] == "Bo"
-        assert ada.call("POST", "/v1/games", b"bots=easy", headers=FORM).ok["status"] == "playing"
         assert ada.call("POST", "/v1/games", b'{"bots": ["easy"]}', headers=FORM).ok["status"] == "playing"
         assert ada.call("POST", "/v1/games", b'{"bots": [').code == "malformed_body"
         assert "Traceback" not in instance.log

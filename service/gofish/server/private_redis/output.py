@@ -15,7 +15,8 @@ _LINE = re.compile(r"\d+:[A-Z] \d+ \w+ \d+ [\d:.]+ (?P<mark>[-.*#]) (?P<text>.*)
 # Redis marks these as warnings, though nothing is wrong.
 _ROUTINE = re.compile(
     r"oO0Oo|(Redis|Valkey) version=|Configuration loaded|Server initialized|User requested shutdown|ready to exit"
-    r"|maxmemory value"
+    r"|maxmemory value"  # set by DiskGuard, which says why
+    r"|does not require authentication"  # Only this user can open the socket.
 )
 # Advice on tuning the kernel, which nearly every machine gets at every start.
 _TUNING = re.compile(r"overcommit|Transparent Huge Pages|TCP backlog", re.IGNORECASE)
@@ -47,10 +48,14 @@ class RedisOutput:
             return f"The private Redis did not start ({reason}). Read {self._log_file}, or choose another --data-dir."
         reason = re.split(r": make a backup|\. Make a backup", damage)[0].rstrip(".")
         checker = binary.with_name(binary.name.replace("-server", "-check-aof"))
-        manifest = self._data_dir / "appendonlydir" / "appendonly.aof.manifest"
+        folder = self._data_dir / "appendonlydir"
+        increments = list(folder.glob("*.incr.aof"))
+        # Valkey 9's checker cannot read its own snapshots, so name the damaged file when no later one depends on it.
+        is_the_only_one = len(increments) == 1 and increments[0].name in damage
+        target = increments[0] if is_the_only_one else folder / "appendonly.aof.manifest"
         return (
             f"The private Redis's data is damaged ({reason}). Restore a backup, or copy {self._data_dir} and then "
-            f"drop all that follows the damage with: {shlex.join([str(checker), '--fix', str(manifest)])}"
+            f"drop all that follows the damage with: {shlex.join([str(checker), '--fix', str(target)])}"
         )
 
     def _read(self, pipe: IO[bytes]) -> None:
