@@ -16,9 +16,11 @@ info:
 
     **Input as people send it.** The schemas show the plain form. A body is read as JSON whatever its `Content-Type`, and
 
-    flat bodies may be form fields. `null` means left out, whole numbers may come as text, and named values are read in any
+    may be a form, as in `bots=easy,hard&rules.hand_size=5`. `null` means left out, numbers may come as text, and named
 
-    case. An unknown or repeated field or parameter is refused.
+    values are read in any case. An unknown or repeated field or parameter is refused. A client that lacks `PATCH` can
+
+    `POST` with `X-HTTP-Method-Override: PATCH`.
 
 
     **Room to grow.** Within `/v1`, answers may gain keys, event types, error codes and named values. Ignore keys that you
@@ -58,7 +60,8 @@ paths:
       tags:
       - Players
       summary: Sign up
-      description: 'Needs no token, unless the service has a sign-up key: then send that as the bearer token.'
+      description: 'Needs no token, unless the service has a sign-up key: then send that as the bearer token. Each call makes
+        another player, whatever its `Idempotency-Key`.'
       security:
       - token: []
       - {}
@@ -95,6 +98,8 @@ paths:
           $ref: '#/components/responses/unauthenticated'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -109,6 +114,7 @@ paths:
       tags:
       - Players
       summary: Read who you are
+      description: The player whose token this is.
       parameters:
       - name: lang
         in: query
@@ -136,6 +142,8 @@ paths:
           $ref: '#/components/responses/unauthenticated'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -185,6 +193,8 @@ paths:
           $ref: '#/components/responses/unauthenticated'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -214,6 +224,8 @@ paths:
           $ref: '#/components/responses/unauthenticated'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -228,8 +240,8 @@ paths:
       tags:
       - Players
       summary: Get a new token
-      description: The old one, with its tickets and streams, stops when the new one is first used. So a lost answer loses
-        nothing.
+      description: The old one, with its tickets and streams, stops when the new one is first used, on any route. Until then
+        the old one can ask again, which replaces the new one. So a lost answer loses nothing.
       parameters:
       - name: lang
         in: query
@@ -257,6 +269,8 @@ paths:
           $ref: '#/components/responses/unauthenticated'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -337,6 +351,8 @@ paths:
                   $ref: '#/components/examples/too_many_games'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -350,6 +366,7 @@ paths:
       tags:
       - Games
       summary: List your games, open tables or games to watch
+      description: Newest first. Pass `next_cursor` as `cursor` until it is null.
       parameters:
       - name: lang
         in: query
@@ -398,6 +415,8 @@ paths:
           $ref: '#/components/responses/unauthenticated'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -413,7 +432,7 @@ paths:
       - Games
       summary: Read a game, or wait for it to change
       description: 'With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
-        When time runs out, the answer is the ordinary one.'
+        When time runs out, the answer is the ordinary one. It has events only if you give `after`.'
       parameters:
       - name: id
         in: path
@@ -481,6 +500,8 @@ paths:
           $ref: '#/components/responses/not_found.game_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -576,6 +597,8 @@ paths:
                   $ref: '#/components/examples/too_many_changes'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -638,6 +661,8 @@ paths:
                   $ref: '#/components/examples/game_not_finished'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -732,6 +757,8 @@ paths:
                   $ref: '#/components/examples/too_many_changes'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -810,6 +837,8 @@ paths:
                   $ref: '#/components/examples/too_many_changes'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -896,6 +925,8 @@ paths:
                   $ref: '#/components/examples/game_over'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -987,6 +1018,8 @@ paths:
                   $ref: '#/components/examples/too_many_changes'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -1076,6 +1109,8 @@ paths:
                   $ref: '#/components/examples/game_already_started'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           description: '`invalid_request`, `idempotency_key_reused`, `invalid_target`'
           content:
@@ -1177,6 +1212,8 @@ paths:
                   $ref: '#/components/examples/too_few_players'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -1191,6 +1228,7 @@ paths:
       tags:
       - Moves
       summary: Ask another seat for a rank that you hold
+      description: '`you.can.ask` lists the ranks and the seats. The answer has what came of it, and any moves by bots.'
       parameters:
       - name: id
         in: path
@@ -1255,6 +1293,8 @@ paths:
           $ref: '#/components/responses/stale_version.game_not_started.game_over.not_your_turn.wrong_action'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           description: '`invalid_request`, `idempotency_key_reused`, `invalid_target`, `rank_not_held`'
           content:
@@ -1346,6 +1386,8 @@ paths:
           $ref: '#/components/responses/stale_version.game_not_started.game_over.not_your_turn.wrong_action'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -1425,6 +1467,8 @@ paths:
           $ref: '#/components/responses/stale_version.game_not_started.game_over.not_your_turn.wrong_action'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           description: '`invalid_request`, `idempotency_key_reused`, `rank_not_held`, `too_few_cards`'
           content:
@@ -1513,6 +1557,8 @@ paths:
                   $ref: '#/components/examples/not_your_turn'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '429':
@@ -1575,6 +1621,8 @@ paths:
           $ref: '#/components/responses/not_found.game_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request.idempotency_key_reused'
         '429':
@@ -1650,6 +1698,8 @@ paths:
           $ref: '#/components/responses/not_found.game_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
         '500':
@@ -2232,7 +2282,7 @@ components:
             `game_over`, `hints_off`, `idempotency_key_reused`, `internal_error`, `invalid_request`, `invalid_target`, `malformed_body`,
             `method_not_allowed`, `not_found`, `not_host`, `not_invited`, `not_seated`, `not_your_turn`, `rank_not_held`,
             `rate_limited`, `stale_version`, `too_few_cards`, `too_few_players`, `too_many_changes`, `too_many_games`, `unauthenticated`,
-            `unavailable`, `unreadable`, `wrong_action`, or a value added later.'
+            `unavailable`, `unreadable`, `unsupported_media_type`, `wrong_action`, or a value added later.'
           x-known:
           - body_too_large
           - game_already_started
@@ -2262,6 +2312,7 @@ components:
           - unauthenticated
           - unavailable
           - unreadable
+          - unsupported_media_type
           - wrong_action
         detail:
           type: string
@@ -3271,6 +3322,13 @@ components:
         status: 429
         code: rate_limited
         detail: Wait for `Retry-After` seconds.
+    unsupported_media_type:
+      value:
+        type: /docs#unsupported_media_type
+        title: Compressed body
+        status: 415
+        code: unsupported_media_type
+        detail: Send the body without a `Content-Encoding`.
     malformed_body:
       value:
         type: /docs#malformed_body
@@ -3472,6 +3530,15 @@ components:
           examples:
             body_too_large:
               $ref: '#/components/examples/body_too_large'
+    unsupported_media_type:
+      description: '`unsupported_media_type`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            unsupported_media_type:
+              $ref: '#/components/examples/unsupported_media_type'
     invalid_request:
       description: '`invalid_request`'
       content:

@@ -8,6 +8,7 @@ Code = Literal[
     "body_too_large",
     "unauthenticated",
     "rate_limited",
+    "unsupported_media_type",
     "malformed_body",
     "invalid_request",
     "idempotency_key_reused",

@@ -22,7 +22,7 @@ def test_json_is_read_whatever_its_label_and_encoding(ada, label, body):
     assert ada.call("POST", "/v1/games/", body, headers={"Content-Type": label}).ok["rules"]["lucky_draw"]
 
 
-def test_form_fields_work_for_flat_bodies(api, ada):
+def test_form_fields_are_read(api, ada):
     game = ada.call("POST", "/v1/games", b"max_seats=3&hints=False&visibility=UNLISTED").ok
     assert (game["max_seats"], game["hints"], game["visibility"]) == (3, False, "unlisted")
     for form in (b"name=%C3%87a%C4%9Fla+K", "name=Çağla K\n".encode()):
@@ -60,7 +60,7 @@ def test_what_is_no_rank_is_refused_with_the_list_of_ranks(rank):
 
 @pytest.mark.parametrize(
     "options",
-    [{"max_seats": bad} for bad in (2.5, True, "2.0", "two", "", [2], "\u0663", "1_0", "\x1f3")]
+    [{"max_seats": bad} for bad in (2.5, True, "2.5", "1e999", "two", "", [2], "\u0663", "1_0", "\x1f3")]
     + [{"hints": bad} for bad in (1, 0, "yes", "", [])],
 )
 def test_numbers_and_flags_are_not_guessed_at(ada, options):
@@ -78,11 +78,28 @@ def test_numbers_and_flags_are_not_guessed_at(ada, options):
         (b"", "?afer=1", "/afer", "Did you mean after?"),
         (b"", "?after=1&after=1", "/after", "more than once"),
         (b"", "?after=-1", "/after", "whole number"),
-        (b"", "?after", "/after", "whole number"),
+        (b"", "?after=1.5", "/after", "whole number"),
+        (b"", "?afer=", "/afer", "Did you mean after?"),
+        (b"_=1", "", "/_", "Unknown."),
+        (b"bot[]=easy", "", "/bot", "Did you mean bots?"),
+        (b"rules.handsize=", "", "/rules/handsize", "Did you mean hand_size?"),
+        (b"rules.end=stock&rules[end]=stock", "", "/rules/end", "more than once"),
+        (b"rules={}&rules.end=stock", "", "/rules", "more than once"),
+        (b"rules=stock", "", "/rules", "field.name=value"),
+        (b"bots[0]=easy&bots[0]=hard", "", "/bots/0", "more than once"),
+        (b"bots[0]=easy&bots=hard", "", "/bots", "Number every item"),
+        (b"bots=easy,expert", "", "/bots/1", "easy, medium or hard"),
+        (b"bots=[easy]", "", "/bots", "a,b"),
+        (b"bots=" + b"easy," * 6, "", "/bots", "up to 5"),
+        (b"hints[]=1", "", "/hints", "leave [] out"),
+        (b"hints=2", "", "/hints", "true or false"),
+        (b"rules" + b"[a]" * 5000 + b"=1", "", "/rules/a", "Unknown."),
+        (b'{"bots": {"0": "easy"}}', "", "/bots", "list"),
         (b"", "?lang=de", "/lang", "en or tr"),
         (b"", "?%ff=1", "", "UTF-8"),
-        (b"[]", "", "", "JSON object"),
+        (b"[1]", "", "", "JSON object"),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_nothing_is_silently_ignored(ada, body, query, pointer, advice):
     (fault,) = ada.call("POST", f"/v1/games{query}", body).json["errors"]
@@ -126,7 +143,7 @@ def test_a_malformed_body_is_refused_with_its_place(ada, body, where):
 
 
 def test_sixteen_levels_and_sixteen_kibibytes_are_within_the_limits(ada):
-    assert read_body(b"[" * 16 + b"]" * 16)
+    assert read_body(b"[" * 16 + b"]" * 16, AskBody())
     assert [ada.call("POST", "/v1/games", b"{}".ljust(size)).status for size in (16_384, 16_385)] == [201, 413]
 
 

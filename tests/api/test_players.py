@@ -41,7 +41,8 @@ def test_deleting_a_player_leaves_their_games_and_none_of_their_keys(ada, bo, st
 )
 def test_a_missing_or_wrong_token_is_refused(api, ada, header):
     reply = api.call("GET", ME, headers={"Authorization": header.format(token=ada.token)})
-    assert (reply.code, reply.headers["WWW-Authenticate"]) == ("unauthenticated", 'Bearer realm="gofish"')
+    challenge = reply.headers["WWW-Authenticate"].removesuffix(', error="invalid_token"')
+    assert (reply.code, challenge) == ("unauthenticated", 'Bearer realm="gofish"')
 
 
 def test_one_players_secret_does_not_open_another(ada, bo):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["gofish", "urllib"]):
+with atheris.instrument_imports(include=["gofish", "urllib", "werkzeug.sansio.multipart"]):
     from flask import Flask
     from msgspec.json import encode
 
@@ -23,13 +23,18 @@ with atheris.instrument_imports(include=["gofish", "urllib"]):
 init_app(app := Flask("fuzz"), Settings())
 OPERATIONS = [route.operation for route in routes_of(app)]
 BODIES = {each.body: (read_body, each.body()) for each in OPERATIONS if each.body}
-QUERIES = {each.query: (read_query, each.query()) for each in OPERATIONS if each.query}
+QUERIES = {
+    each.query: (lambda raw, schema, _: read_query(raw, schema), each.query()) for each in OPERATIONS if each.query
+}
 READERS = [*BODIES.values(), *QUERIES.values()]
+CONTENT_TYPES = ["multipart/form-data; boundary=b", "multipart/form-data; boundary=b; charset=windows-1254"]
 SEEDS = [
     *(encode(operation.example) for operation in OPERATIONS if operation.example),
     b'{"max_seats":3,"hints":true,"rules":{"hand_size":5,"end":"stock"},"practice":{"seed":"\\u00e7","deck":["8H"]}}',
     '{"rank": "kız", "target": "p4w8c2hd6r0t", "if_version": 1e0}'.encode("utf-16"),
     b"rank=8&target=1&name=%C3%87",
+    b'bots[]=easy,hard&rules.hand_size=5.0&practice[deck][0]=8H&hints=0&rules[end]=&practice={"seed":"a"}',
+    b'--b\r\nContent-Disposition: form-data; name="name"\r\nContent-Type: a/b; charset=latin1\r\n\r\n\xe9\r\n--b--',
     b"after=1&wait=0.5&until=turn&lang=tr-TR",
     b"scope=open&limit=5&cursor=0000000000000a7k3m9x2q4vbn",
 ]
@@ -40,7 +45,7 @@ def read(data):
     (parse, schema), raw = READERS[sum(data[:1]) % len(READERS)], data[1:]
     best_language(raw[:24].decode("latin-1"))
     try:
-        meaning = load(schema, parse(raw))
+        meaning = load(schema, parse(raw, schema, CONTENT_TYPES[len(raw) % len(CONTENT_TYPES)]))
     except ServiceError as refusal:
         encode(problem_of(refusal))
     else:

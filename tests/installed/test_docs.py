@@ -62,13 +62,21 @@ def test_a_backup_restores_the_games_as_they_were(instance):
     assert ada.read(game)["version"] == again["version"]
 
 
+def test_the_command_that_deletes_a_game_deletes_no_other(instance):
+    command = re.search(r"`(redis-cli .*--scan.*)`", (ROOT / "docs/operations.md").read_text())[1]
+    ada = instance.api.sign_up()
+    doomed, other = ada.create(), ada.create()
+    run(f"GAME_ID={doomed['id']}; {command}", instance)
+    assert (ada.get(doomed).code, ada.get(other).status) == ("game_not_found", 200)
+
+
 def test_the_manual_shows_the_example_that_the_browser_tests_run():
     assert (ROOT / "examples/watch.html").read_text() in (ROOT / "docs/clients.md").read_text()
 
 
 def test_the_variants_are_real_rules():
     variants = re.findall(r"\| `(\{.*\})` \|", (ROOT / "docs/rules.md").read_text())
-    assert len({RulesBody().load(read_body(variant.encode())) for variant in variants}) == 4
+    assert len({RulesBody().load(read_body(variant.encode(), RulesBody())) for variant in variants}) == 4
 
 
 def test_every_link_leads_somewhere():

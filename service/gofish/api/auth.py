@@ -80,6 +80,12 @@ def _authenticate() -> None:
         auth.check_rate_limit(get_backend(), principal.usage)
 
 
+def challenge() -> str:
+    """`WWW-Authenticate`, by RFC 6750: it names an error only if there was a token to be wrong."""
+    was_sent = _bearer_token() or (request.endpoint == "live.stream_game" and request.args.get("ticket"))
+    return 'Bearer realm="gofish"' + (', error="invalid_token"' if was_sent else "")
+
+
 def _bearer_token() -> str | None:
     # Not `request.authorization`, which takes a sign-up key with "=" in it for a list of parameters.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")

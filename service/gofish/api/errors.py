@@ -7,6 +7,7 @@ from flask import Flask, Response, has_request_context, jsonify, request
 from msgspec import UNSET, Meta, Struct, UnsetType
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 
+from gofish.api.auth import challenge
 from gofish.api.context import LOG_LINE, log_line
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.errors import Code, ServiceError, one_of
@@ -27,6 +28,7 @@ KINDS: dict[Code, Kind] = {
     "body_too_large": Kind(413, "Body too large", "Send at most 16 KiB."),
     "unauthenticated": Kind(401, "Not signed in", "Send `Authorization: Bearer TOKEN`, with your newest token."),
     "rate_limited": Kind(429, "Too many requests", "Wait for `Retry-After` seconds."),
+    "unsupported_media_type": Kind(415, "Compressed body", "Send the body without a `Content-Encoding`."),
     "malformed_body": Kind(400, "Malformed body", "Send JSON or form fields; `detail` says where it went wrong."),
     "invalid_request": Kind(422, "Invalid request", "Mend each field that `errors` points to."),
     "idempotency_key_reused": Kind(422, "Idempotency-Key reused", "Give each new request a new key."),
@@ -82,7 +84,9 @@ def handle_service_error(error: ServiceError) -> Response:
     if error.retry_after is not None:
         response.headers["Retry-After"] = str(error.retry_after)
     if error.code == "unauthenticated":
-        response.headers["WWW-Authenticate"] = 'Bearer realm="gofish"'
+        response.headers["WWW-Authenticate"] = challenge()
+    if error.code == "unsupported_media_type":
+        response.headers["Accept-Encoding"] = "identity"
     return response
 
 

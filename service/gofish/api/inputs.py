@@ -1,16 +1,20 @@
 """What is taken from the request beside its fields: the body's bytes, and the headers that matter."""
 
+import re
 import socket
 from contextlib import nullcontext, suppress
 from functools import lru_cache
+from typing import Any
 
 import gevent
 from flask import Flask, request
 from gevent.monkey import is_module_patched
 from gunicorn.http.errors import ParseException
+from marshmallow import Schema
 from werkzeug.exceptions import ClientDisconnected, RequestEntityTooLarge
 from werkzeug.http import parse_accept_header
 
+from gofish.api.parsing import read_body
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.api.schemas.fields import language_tagged
@@ -21,6 +25,9 @@ MAX_BODY_BYTES = 16 * 1024
 BODY_SECONDS = 5
 MAX_KEY = 255
 
+_GZIP_MAGIC = b"\x1f\x8b"
+_is_compression = re.compile(r"\b(br|compress|deflate|gzip|zstd)\b", re.IGNORECASE).search
+
 
 def init_app(app: Flask) -> None:
     # Werkzeug cuts a chunked body off at this length, so one more byte tells too large from just fitting.
@@ -30,6 +37,17 @@ def init_app(app: Flask) -> None:
 
 def has_body() -> bool:
     return bool(request.content_length) or "HTTP_TRANSFER_ENCODING" in request.environ
+
+
+def body(schema: Schema) -> Any:
+    """The body as plain data. One that reads as it is is not compressed, whatever its header says."""
+    raw = request.get_data()
+    try:
+        return read_body(raw, schema, request.environ.get("CONTENT_TYPE", ""))
+    except ServiceError:
+        if raw.startswith(_GZIP_MAGIC) or _is_compression(request.headers.get("Content-Encoding", "")):
+            raise ServiceError("unsupported_media_type", "The body is compressed. Send it uncompressed.") from None
+        raise
 
 
 def idempotency_key() -> str | None:

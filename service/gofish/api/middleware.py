@@ -13,12 +13,13 @@ from flask import Flask, request
 
 from gofish.api.context import LOG_LINE, log_line
 from gofish.api.converters import NO_SUCH_ID, route_name
-from gofish.api.cors import PREFLIGHT, Cors, Headers
+from gofish.api.cors import Cors, Headers, preflight
 from gofish.settings import Settings
 from gofish.telemetry import metrics
 from gofish.telemetry.logs import RequestLine, log_request
 
 _METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
+_OVERRIDES = _METHODS - {"HEAD", "OPTIONS"}
 _is_request_id = re.compile("[0-9A-Za-z-]{8,40}").fullmatch
 _with_port = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+").fullmatch
 
@@ -36,6 +37,9 @@ class RequestMiddleware:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began, method = perf_counter(), environ["REQUEST_METHOD"]
+        if method == "POST" and (override := environ.get("HTTP_X_HTTP_METHOD_OVERRIDE", "").upper()):
+            # For clients that lack PATCH. Any other word gets a 405, and never acts as the POST.
+            method = environ["REQUEST_METHOD"] = override if override in _OVERRIDES else "OTHER"
         environ["PATH_INFO"] = environ.get("PATH_INFO", "").rstrip("/") or "/"
         environ["REMOTE_ADDR"] = self._address(environ)
         environ.pop("HTTP_UPGRADE", None)  # An offer is declined, where Werkzeug would refuse the request.
@@ -57,7 +61,7 @@ class RequestMiddleware:
 
         if method == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             line.route = "preflight"
-            start("204 No Content", PREFLIGHT)
+            start("204 No Content", preflight(environ.get("HTTP_ACCESS_CONTROL_REQUEST_HEADERS", "")))
             return ()
         return self._app(environ, start)
 

@@ -11,7 +11,7 @@ from marshmallow import Schema
 from msgspec import Struct
 
 from gofish.api import inputs
-from gofish.api.parsing import read_body, read_query
+from gofish.api.parsing import read_query
 from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.errors import load
 from gofish.api.schemas.queries import Query
@@ -42,10 +42,10 @@ class Operation:
         @wraps(view)
         def serve(**arguments: Any) -> Response:
             if self.body:
-                arguments["body"] = load(body_schema, read_body(request.get_data()))
+                arguments["body"] = load(body_schema, inputs.body(body_schema))
             elif inputs.has_body():
-                load(body_schema, read_body(request.get_data()))
-            query = load(query_schema, read_query(request.query_string))
+                load(body_schema, inputs.body(body_schema))
+            query = load(query_schema, read_query(request.query_string, query_schema))
             if self.query:
                 arguments["query"] = query
             g.idempotency_key = inputs.idempotency_key() if self.idempotent else None

@@ -2,101 +2,82 @@
 
 import json
 import re
-from typing import Any, NoReturn
+from collections.abc import Callable
+from contextlib import suppress
+from encodings.aliases import aliases
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
-from gofish.api.schemas.errors import FieldError, InvalidRequestError, given_twice, pointer_to
-from gofish.errors import ServiceError
+from marshmallow import Schema
+from werkzeug.http import parse_options_header
+from werkzeug.sansio import multipart
 
-MAX_DEPTH = 16
+from gofish.api.forms import Pairs, shape
+from gofish.api.schemas.errors import FieldError, InvalidRequestError, malformed
+from gofish.api.strict_json import EXAMPLE, read_json
 
-_EXAMPLE = 'Send JSON such as {"rank": "8"}, or form fields such as rank=8.'
+_T = TypeVar("_T")
+
+
+_UTF_8 = "utf-8"
+# Python remembers every name that it is asked to look up, so a caller may choose only among these.
+_CHARSETS = {*aliases, *aliases.values()}
 _is_form = re.compile(r"[\w%+.\[\]-]+=").match
-_has_lone_surrogate = re.compile("[\ud800-\udfff]").search
-_TWICE = object()
 
 
-def read_body(raw: bytes) -> Any:
+def read_body(raw: bytes, schema: Schema, content_type: str = "") -> Any:
     """JSON in UTF-8 or UTF-16, with or without a byte order mark, or else form fields."""
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError as error:
-        raise _malformed(f"Byte {error.start} is not valid {error.encoding.upper()}. Send UTF-8.") from None
-    trimmed = text.strip()
-    if not trimmed:
+    if raw.startswith(b"--"):
+        return shape(_read_parts(raw, content_type), schema)
+
+    def read(charset: str) -> Any:
+        text = raw.decode(json.detect_encoding(raw) if charset == _UTF_8 else charset)
+        if not (trimmed := text.strip()):
+            return {}
+        if trimmed[0] != "{" and _is_form(trimmed):
+            pairs = parse_qsl(trimmed, keep_blank_values=True, encoding=charset, errors="strict")
+            return shape(pairs, schema)
+        return {} if (document := read_json(text)) is None else document
+
+    return _as_unicode_or_declared(read, content_type)
+
+
+def read_query(raw: bytes, schema: Schema) -> dict[str, Any]:
+    if not raw:
         return {}
-    if trimmed[0] != "{" and _is_form(trimmed):
-        try:
-            return _read_fields(trimmed)
-        except UnicodeDecodeError:
-            raise _malformed("A %-escape in the form is not valid UTF-8. Send UTF-8.") from None
-    document = _read_json(text)
-    return {} if document is None else document
-
-
-def read_query(raw: bytes) -> dict[str, str]:
     try:
-        return _read_fields(raw.decode()) if raw else {}
+        pairs = parse_qsl(raw.decode(), keep_blank_values=True, errors="strict")
     except UnicodeError:
         raise InvalidRequestError(FieldError("", "The query is not valid UTF-8. Check its %-escapes.")) from None
+    return shape([pair for pair in pairs if pair[0] != "_"], schema)  # `_` is jQuery's cache-buster.
 
 
-def _read_fields(text: str) -> dict[str, str]:
-    fields: dict[str, str] = {}
-    for name, value in parse_qsl(text, keep_blank_values=True, errors="strict"):
-        if name in fields:
-            raise given_twice(pointer_to("", name))
-        fields[name] = value
-    return fields
-
-
-def _read_json(text: str) -> Any:
+def _as_unicode_or_declared(read: Callable[[str], _T], content_type: str) -> _T:
+    """Libraries declare ISO-8859-1 by default, even over UTF-8, so the label counts only for other bytes."""
     try:
-        document = _DECODER.decode(text)
-    except json.JSONDecodeError as error:
-        advice = "Your shell passed its quotes on: use double quotes." if text[0] == "'" else _EXAMPLE
-        where = f"line {error.lineno}, column {error.colno}"
-        raise _malformed(f"The body is not valid JSON at {where}: {error.msg}. {advice}") from None
-    except RecursionError:
-        raise _malformed(f"The body nests more than {MAX_DEPTH} deep. Flatten it.") from None
+        return read(_UTF_8)
+    except UnicodeDecodeError as error:
+        charset = parse_options_header(content_type)[1].get("charset", "").lower().replace("-", "_")
+        if charset in _CHARSETS:
+            with suppress(UnicodeError, LookupError):
+                return read(charset)
+        fault = f"Byte {error.start} of the body, or of a form value in it, is not valid {error.encoding.upper()}"
+        raise malformed(f"{fault}. Send UTF-8, or name the right charset in Content-Type.") from None
+
+
+def _read_parts(raw: bytes, content_type: str) -> Pairs:
+    # Not `request.form`, which silently replaces bad bytes and drops a broken body.
+    if not (boundary := parse_options_header(content_type)[1].get("boundary")):
+        raise malformed(f"Content-Type has no boundary: let your library set it for multipart. {EXAMPLE}")
+    decoder, parts = multipart.MultipartDecoder(boundary.encode()), []
+    decoder.receive_data(raw)
+    decoder.receive_data(None)
+    try:
+        while not isinstance(event := decoder.next_event(), multipart.Epilogue):
+            if isinstance(event, multipart.Field | multipart.File):
+                parts.append((event.name or "", event.headers.get("Content-Type", content_type), data := bytearray()))
+            elif isinstance(event, multipart.Data):
+                data += event.data
     except ValueError:
-        raise _malformed("A number in the body has too many digits. Shorten it.") from None
-    _check(document, ())
-    return document
-
-
-def _check(value: Any, path: tuple[str | int, ...]) -> None:
-    """Refuse what the decoder lets through."""
-    if isinstance(value, str):
-        if not value.isascii() and _has_lone_surrogate(value):
-            raise _malformed(f"The text at {_pointer(path)} has half of a surrogate pair. Send whole characters.")
-    elif isinstance(value, dict | list):
-        if len(path) >= MAX_DEPTH:
-            raise _malformed(f"The body nests more than {MAX_DEPTH} deep at {_pointer(path)}. Flatten it.")
-        for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            _check(name, path)
-            _check(inner, (*path, name))
-    elif value is _TWICE:
-        raise given_twice(_pointer(path))
-
-
-def _pointer(path: tuple[str | int, ...]) -> str:
-    return "".join(pointer_to("", name) for name in path) or "/"
-
-
-def _marking_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for name, value in pairs:
-        members[name] = _TWICE if name in members else value
-    return members
-
-
-def _refuse_constant(word: str) -> NoReturn:
-    raise _malformed(f"The body is not valid JSON at {word}: JSON has no such number.")
-
-
-def _malformed(detail: str) -> ServiceError:
-    return ServiceError("malformed_body", detail)
-
-
-_DECODER = json.JSONDecoder(object_pairs_hook=_marking_repeats, parse_constant=_refuse_constant)
+        raise malformed(f"The multipart body is broken, or has another boundary. {EXAMPLE}") from None
+    return [(name, _as_unicode_or_declared(data.decode, label)) for name, label, data in parts]

@@ -30,10 +30,7 @@ def test_a_true_record_gets_a_summary_even_where_output_is_ascii():
 @pytest.mark.parametrize(
     "raw",
     [
-        *(
-            pytest.param(TEXT.encode(name), id=name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")
-        ),
+        *(pytest.param(TEXT.encode(name), id=name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
         pytest.param(TEXT.replace("\n", "\r\n").encode("utf-16"), id="powershell"),
         pytest.param(json.dumps(sample(), sort_keys=True, indent="\t").encode(), id="sorted"),
         pytest.param(TEXT.replace('"count": 1,', '"count": 1.0,').encode(), id="floats"),
@@ -44,6 +41,13 @@ def test_a_record_that_was_saved_again_verifies_all_the_same(raw):
     result = verify(raw)
 
     assert (result.exit_code, result.stdout) == (0, verify(TEXT.encode()).stdout)
+
+
+def test_a_record_in_a_windows_code_page_verifies_and_no_letter_is_guessed():
+    result = verify(TEXT.replace("Gül", "Şule Işık").encode("cp1254"))
+
+    assert result.exit_code == 0
+    assert "\ufffdule I\ufffd\ufffdk" in result.stdout
 
 
 @pytest.mark.parametrize(

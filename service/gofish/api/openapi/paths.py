@@ -30,7 +30,14 @@ HEADERS = {
     "X-Request-Id": "Names this request in the service's log.",
 }
 _ANYWHERE: tuple[Code, ...] = (
-    *("body_too_large", "unauthenticated", "rate_limited", "malformed_body", "invalid_request"),
+    *(
+        "body_too_large",
+        "unauthenticated",
+        "rate_limited",
+        "unsupported_media_type",
+        "malformed_body",
+        "invalid_request",
+    ),
     *("internal_error", "unavailable", "unreadable"),
 )
 
@@ -118,6 +125,8 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
         else:
             parameters.append(_parameter("path", variable["name"], "") | {"required": True})
     for name, field in (operation.query or Query)().fields.items():
+        if not field.metadata.get("listed", True):
+            continue
         schema = field_converter.field2property(field)
         parameter = _parameter("query", field.data_key or name, schema.pop("description", ""), schema)
         parameters.append(parameter | ({"required": True} if field.required else {}))

@@ -44,7 +44,10 @@ def create_game(body: Data, query: Data) -> GameAndHeaders:
 @blueprint.get("")
 @operation(query=ListQuery, response=GamePage)
 def list_games(query: Data) -> GamePage:
-    """List your games, open tables or games to watch."""
+    """List your games, open tables or games to watch.
+
+    Newest first. Pass `next_cursor` as `cursor` until it is null.
+    """
     scope, limit = query.get("scope", "mine"), query.get("limit", 20)
     page = lobby.list_games(get_backend(), g.principal, scope, limit, query.get("cursor"))
     return GamePage([present(GameResult(table, []), query) for table in page.tables], page.next_cursor)
@@ -56,7 +59,7 @@ def read_game(game_id: str, query: Data) -> Game:
     """Read a game, or wait for it to change.
 
     With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
-    When time runs out, the answer is the ordinary one.
+    When time runs out, the answer is the ordinary one. It has events only if you give `after`.
     """
     after = query.get("after")
     if "wait" not in query:

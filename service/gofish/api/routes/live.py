@@ -6,7 +6,7 @@ from gofish.api import errors, inputs, sse
 from gofish.api.auth import ticket_or_token
 from gofish.api.connection import connection_check
 from gofish.api.context import get_backend
-from gofish.api.operations import no_content, operation
+from gofish.api.operations import operation
 from gofish.api.routes.common import replay_headers
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.queries import StreamQuery
@@ -40,10 +40,10 @@ def stream_game(game_id: str, query: Data) -> Response:
     resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of
     a 429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
     """
-    after = sse.resume_point(query.get("after"))
+    after = sse.resume_point(query.get("last_event_id", query.get("after")))
     first = games.read(get_backend(), g.principal, game_id, after)
     if first.table.is_over and after == first.table.version:
-        return no_content()
+        return Response(status=204, mimetype=sse.EVENT_STREAM)  # Some libraries retry on any other type.
     updates = live.follow(get_backend(), g.principal, first, connection_check())
     return sse.stream(updates, g.principal.player.id, inputs.language(query))
 

@@ -30,7 +30,10 @@ _MOVE_ERRORS: tuple[Code, ...] = (*CHANGE_ERRORS, "game_not_started", "not_your_
     example={"rank": "8", "target": 1},
 )
 def ask(game_id: str, body: Data, query: Data) -> GameAndHeaders:
-    """Ask another seat for a rank that you hold."""
+    """Ask another seat for a rank that you hold.
+
+    `you.can.ask` lists the ranks and the seats. The answer has what came of it, and any moves by bots.
+    """
     return act(game_id, commands.Ask(**body), query)
 
 

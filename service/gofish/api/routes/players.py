@@ -19,7 +19,8 @@ blueprint = Blueprint("players", __name__, url_prefix="/v1/players")
 def sign_up(body: Data) -> PlayerWithToken:
     """Sign up.
 
-    Needs no token, unless the service has a sign-up key: then send that as the bearer token.
+    Needs no token, unless the service has a sign-up key: then send that as the bearer token. Each call makes
+    another player, whatever its `Idempotency-Key`.
     """
     return show_player_with_token(*players.sign_up(get_backend(), body["name"]))
 
@@ -27,7 +28,10 @@ def sign_up(body: Data) -> PlayerWithToken:
 @blueprint.get("/me")
 @operation(response=Player)
 def read_me() -> Player:
-    """Read who you are."""
+    """Read who you are.
+
+    The player whose token this is.
+    """
     return show_player(g.principal.player)
 
 
@@ -56,6 +60,7 @@ def delete_me() -> None:
 def renew_token() -> PlayerWithToken:
     """Get a new token.
 
-    The old one, with its tickets and streams, stops when the new one is first used. So a lost answer loses nothing.
+    The old one, with its tickets and streams, stops when the new one is first used, on any route. Until then the old
+    one can ask again, which replaces the new one. So a lost answer loses nothing.
     """
     return show_player_with_token(g.principal.player, players.renew_token(get_backend(), g.principal))

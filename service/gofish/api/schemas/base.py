@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Any
 
-from marshmallow import Schema, ValidationError, pre_load
+from marshmallow import Schema, ValidationError, fields, pre_load
 
 from gofish.api.schemas.errors import MAX_ERRORS
 from gofish.errors import one_of
@@ -11,16 +11,25 @@ from gofish.errors import one_of
 Data = dict[str, Any]  # what a schema loads
 
 _UNKNOWN = "Unknown."
+_NOT_AN_OBJECT = 'Must be a JSON object, as in {"name": "value"}. In a form, write field.name=value.'
 
 
 class RequestSchema(Schema):
-    error_messages = {"type": 'Must be a JSON object, as in {"name": "value"}.', "unknown": _UNKNOWN}  # noqa: RUF012
+    error_messages = {"type": _NOT_AN_OBJECT, "unknown": _UNKNOWN}  # noqa: RUF012
 
     @pre_load
-    def _drop_nulls(self, data: Any, **_: Any) -> Any:
-        if not isinstance(data, dict) or None not in data.values():
+    def _read_empty_values(self, data: Any, **_: Any) -> Any:
+        """PHP and Lua have one type for lists and maps, so an empty one may come as either."""
+        if not isinstance(data, dict):
+            return {} if data == [] else data
+        if all(data.values()):
             return data
-        return {name: value for name, value in data.items() if value is not None or name not in self._names()}
+        known = fields_by_key(self)
+        return {
+            name: _empty_value_of(known.get(name), value) if value in ([], {}) else value
+            for name, value in data.items()
+            if value is not None or name not in known
+        }
 
     def handle_error(self, error: ValidationError, data: Any, **_: Any) -> None:
         assert isinstance(error.messages, dict)
@@ -30,12 +39,18 @@ class RequestSchema(Schema):
         others = {name: inner for name, inner in error.messages.items() if inner != [_UNKNOWN]}
         raise ValidationError(advice | others)
 
-    def _names(self) -> list[str]:
-        return [field.data_key or name for name, field in self.load_fields.items()]
-
     def _advice_on(self, name: str) -> str:
-        if not (names := self._names()):
+        if not (names := list(fields_by_key(self))):
             return "Unknown. Nothing is taken here, so leave it out."
         nearest = get_close_matches(name[:40].lower(), names, n=1, cutoff=0.5)
         guess = f" Did you mean {nearest[0]}?" if nearest else ""
         return f"Unknown.{guess} Here you can give {one_of(*names)}."
+
+
+def fields_by_key(schema: Schema) -> dict[str, fields.Field[Any]]:
+    """By the name that a caller writes."""
+    return {field.data_key or name: field for name, field in schema.load_fields.items()}
+
+
+def _empty_value_of(field: fields.Field[Any] | None, written: Any) -> Any:
+    return [] if isinstance(field, fields.List) else {} if isinstance(field, fields.Mapping) else written

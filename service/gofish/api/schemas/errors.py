@@ -1,4 +1,4 @@
-"""A request that could be read, but has bad fields."""
+"""A request that cannot be read, or has bad fields."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -40,6 +40,10 @@ def pointer_to(parent: str, name: str | int) -> str:
 
 def given_twice(pointer: str) -> InvalidRequestError:
     return InvalidRequestError(FieldError(pointer, "Given more than once. Keep one."))
+
+
+def malformed(detail: str) -> ServiceError:
+    return ServiceError("malformed_body", detail)
 
 
 def _errors_in(messages: Any, pointer: str = "") -> Iterator[FieldError]:

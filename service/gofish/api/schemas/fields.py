@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 
 MAX_NAME = 32
 _is_whole_number = re.compile(r" *[+-]?[0-9]{1,18} *").fullmatch
-_is_decimal = re.compile(r" *[0-9]{0,18}\.[0-9]{1,18} *").fullmatch
+_is_number = re.compile(r" *[+-]?(?:[0-9]{0,18}\.)?[0-9]{1,30}(?:[eE][+-]?[0-9]{1,3})? *").fullmatch
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _DIRECTION_OVERRIDES = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
 
@@ -60,8 +60,8 @@ class Seconds(Field[float]):
         )
         self._most = most
 
-    def read(self, value: str) -> float | None:
-        seconds = float(value) if _is_decimal(value) else _whole_number(value)
+    def read(self, value: Any) -> float | None:
+        seconds = _number(value)
         return seconds if seconds is not None and 0 <= seconds <= self._most else None
 
 
@@ -116,8 +116,8 @@ class RankField(Field[Rank]):
         super().__init__(about, f"a rank: {one_of(*RANKS)}, or its name", {"type": "string"}, **options)
 
     def read(self, value: Any) -> Rank | None:
-        if isinstance(value, str):
-            return rank_named(value)
+        if isinstance(value, str) and (rank := rank_named(value)):
+            return rank
         return rank_named(str(_whole_number(value)))
 
 
@@ -165,7 +165,7 @@ class BoundedList(fields.List[Any]):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(value, list) or len(value) > self._most:
-            raise ValidationError(f"Must be a JSON list of up to {self._most}, such as {self._example}.")
+            raise ValidationError(f"Must be a list of up to {self._most}, such as {self._example}.")
         return tuple(super()._deserialize(value, *args, **kwargs))
 
 
@@ -174,9 +174,13 @@ def language_tagged(tag: str) -> Language | None:
     return LANGUAGES.get(fold(tag).replace("_", "-").partition("-")[0])
 
 
-def _whole_number(value: Any) -> int | None:
+def _number(value: Any) -> float | None:
+    """A JSON number, or the text of one."""
     if isinstance(value, str):
-        return int(value) if _is_whole_number(value) else None
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return int(value) if abs(value) < 2**63 else None
-    return None
+        return int(value) if _is_whole_number(value) else float(value) if _is_number(value) else None
+    return value if type(value) in (int, float) else None
+
+
+def _whole_number(value: Any) -> int | None:
+    number = _number(value)
+    return int(number) if number is not None and abs(number) < 2**63 and number == int(number) else None

@@ -49,7 +49,7 @@ class OwnBot:
             (schema, command), posted = _ACTIONS[action], json.dumps(body).encode()
         except (KeyError, TypeError, ValueError):
             raise BotError(f"returned {reprlib.repr(answer)}. {_EXAMPLE}") from None
-        return command(**load(schema, read_body(posted)))
+        return command(**load(schema, read_body(posted, schema)))
 
 
 def load_bot(name: str) -> OwnBot:

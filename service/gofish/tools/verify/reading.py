@@ -32,10 +32,7 @@ def read_record(raw: bytes) -> tuple[Record, list[str]]:
 def _parsed(raw: bytes) -> Any:
     if len(raw) > MAX_BYTES:
         raise _no_record(f"it is over {MAX_BYTES // 2**20} MiB")
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")  # What Windows calls ANSI; only names can be misread.
+    text = raw.decode(json.detect_encoding(raw), errors="replace")  # Only names are not ASCII.
     if not text.strip():
         raise _no_record("it is empty")
     try:
