@@ -29,9 +29,9 @@ def create_app() -> Flask:
     """The whole service for any WSGI server, set up from the `GOFISH_` variables, with its jobs running."""
     if not logging.root.handlers:
         send_notices_to_stderr()
+    settings = read_settings(os.environ)
     for warning in misspelt_variables(os.environ):
         log.warning(warning)
-    settings = read_settings(os.environ)
     backends: dict[int, Backend] = {}
 
     def backend_of_this_process() -> Backend:

@@ -58,7 +58,7 @@ def readiness() -> tuple[dict[str, str], dict[str, str]]:
 @blueprint.get("/metrics")
 @public
 def metrics() -> Response:
-    return Response(exposition(), content_type=CONTENT_TYPE_LATEST)
+    return Response(exposition(get_backend().redis), content_type=CONTENT_TYPE_LATEST)
 
 
 @blueprint.get("/openapi.json")

@@ -4,8 +4,8 @@ The connections are used directly because of cost: redis-py's own pool and pipel
 view, and 35% more for a move.
 """
 
+import queue
 from collections.abc import Callable, Sequence
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import hiredis
@@ -68,7 +68,7 @@ class Node:
         self._wait_replicas = wait_replicas
         self._idle: list[AbstractConnection] = []
         # A semaphore, with one permit for each connection. threading's own is written in Python, and slower.
-        self._permits: SimpleQueue[None] = SimpleQueue()
+        self._permits: queue.SimpleQueue[None] = queue.SimpleQueue()
         for _ in range(max_connections):
             self._permits.put(None)
 
@@ -76,7 +76,7 @@ class Node:
         """A reply or a `RedisError` for each call. `asking` follows a cluster's ASK, for one call."""
         try:
             self._permits.get(timeout=SECONDS_FOR_A_FREE_CONNECTION)
-        except Empty:
+        except queue.Empty:
             return [redis.TimeoutError("every connection is busy")] * len(calls)
         try:
             return self._run_on_a_connection(calls, asking)
