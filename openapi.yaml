@@ -28,7 +28,9 @@ info:
     do not know, and show an unknown event''s `text`. Sentences (`text`, `detail`, `why`), bots'' names and play, and the
     form
 
-    of tokens, tickets and cursors may change.
+    of tokens, tickets and cursors may change. So answers are typed loosely. For checking against today''s values there
+
+    are named enums such as `Status`, and a schema for each event and hint, such as `AskedEvent` and `AskHint`.
 
     '
   license:
@@ -107,7 +109,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/players/me:
     get:
       operationId: read_me
@@ -151,7 +153,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
     patch:
       operationId: rename_me
       tags:
@@ -202,7 +204,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
     delete:
       operationId: delete_me
       tags:
@@ -233,7 +235,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/players/me/token:
     post:
       operationId: renew_token
@@ -278,7 +280,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games:
     post:
       operationId: create_game
@@ -354,13 +356,13 @@ paths:
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
     get:
       operationId: list_games
       tags:
@@ -424,7 +426,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}:
     get:
       operationId: read_game
@@ -497,7 +499,7 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -509,7 +511,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/rematch:
     post:
       operationId: rematch
@@ -573,9 +575,18 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated.not_invited'
+          description: '`not_seated`, `not_invited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                not_invited:
+                  $ref: '#/components/examples/not_invited'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`stale_version`, `game_over`, `game_already_started`, `game_not_finished`, `too_many_games`, `too_many_changes`'
           content:
@@ -600,13 +611,13 @@ paths:
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/record:
     get:
       operationId: read_record
@@ -649,7 +660,7 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`game_not_finished`'
           content:
@@ -670,7 +681,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/join:
     post:
       operationId: join_game
@@ -735,9 +746,18 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated.not_invited'
+          description: '`not_seated`, `not_invited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                not_invited:
+                  $ref: '#/components/examples/not_invited'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`stale_version`, `game_over`, `game_already_started`, `too_many_games`, `too_many_changes`'
           content:
@@ -760,13 +780,13 @@ paths:
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/seats/me:
     patch:
       operationId: set_give_policy
@@ -823,7 +843,7 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`game_over`, `too_many_changes`'
           content:
@@ -846,7 +866,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/leave:
     post:
       operationId: leave_game
@@ -911,7 +931,7 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`stale_version`, `game_over`'
           content:
@@ -928,13 +948,13 @@ paths:
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/bots:
     post:
       operationId: add_bot
@@ -998,9 +1018,9 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated.not_host'
+          $ref: '#/components/responses/forbidden'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`stale_version`, `game_over`, `game_already_started`, `too_many_changes`'
           content:
@@ -1021,13 +1041,13 @@ paths:
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/remove:
     post:
       operationId: remove_player
@@ -1091,9 +1111,9 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated.not_host'
+          $ref: '#/components/responses/forbidden'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`stale_version`, `game_over`, `game_already_started`'
           content:
@@ -1129,7 +1149,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/start:
     post:
       operationId: start_game
@@ -1192,9 +1212,9 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated.not_host'
+          $ref: '#/components/responses/forbidden'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`stale_version`, `game_over`, `game_already_started`, `too_few_players`'
           content:
@@ -1215,13 +1235,13 @@ paths:
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/ask:
     post:
       operationId: ask
@@ -1288,9 +1308,9 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
-          $ref: '#/components/responses/stale_version.game_not_started.game_over.not_your_turn.wrong_action'
+          $ref: '#/components/responses/conflict'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -1315,7 +1335,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/give:
     post:
       operationId: give
@@ -1381,21 +1401,21 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
-          $ref: '#/components/responses/stale_version.game_not_started.game_over.not_your_turn.wrong_action'
+          $ref: '#/components/responses/conflict'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/lay:
     post:
       operationId: lay
@@ -1462,9 +1482,9 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
-          $ref: '#/components/responses/stale_version.game_not_started.game_over.not_your_turn.wrong_action'
+          $ref: '#/components/responses/conflict'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -1489,7 +1509,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/hint:
     get:
       operationId: read_hint
@@ -1541,7 +1561,7 @@ paths:
                 hints_off:
                   $ref: '#/components/examples/hints_off'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '409':
           description: '`game_not_started`, `game_over`, `not_your_turn`'
           content:
@@ -1566,7 +1586,7 @@ paths:
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/ticket:
     post:
       operationId: create_ticket
@@ -1618,19 +1638,19 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
           $ref: '#/components/responses/unsupported_media_type'
         '422':
-          $ref: '#/components/responses/invalid_request.idempotency_key_reused'
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
           $ref: '#/components/responses/internal_error'
         '503':
-          $ref: '#/components/responses/unavailable.unreadable'
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/stream:
     get:
       operationId: stream_game
@@ -1695,7 +1715,7 @@ paths:
         '403':
           $ref: '#/components/responses/not_seated'
         '404':
-          $ref: '#/components/responses/not_found.game_not_found'
+          $ref: '#/components/responses/not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -1710,6 +1730,7 @@ paths:
       tags:
       - Service
       summary: Check that the process lives
+      description: For a liveness probe.
       security: []
       responses:
         '200':
@@ -1728,6 +1749,7 @@ paths:
       tags:
       - Service
       summary: Check that Redis answers
+      description: For a readiness probe.
       security: []
       responses:
         '200':
@@ -1738,6 +1760,8 @@ paths:
                 $ref: '#/components/schemas/Health'
               example:
                 status: ok
+        '500':
+          $ref: '#/components/responses/internal_error'
         '503':
           description: '`unavailable`'
           content:
@@ -1750,14 +1774,13 @@ paths:
           headers:
             Retry-After:
               $ref: '#/components/headers/Retry-After'
-        '500':
-          $ref: '#/components/responses/internal_error'
   /metrics:
     get:
       operationId: read_metrics
       tags:
       - Service
       summary: Read the Prometheus metrics
+      description: Of all this instance's workers.
       security: []
       responses:
         '200':
@@ -1808,25 +1831,25 @@ components:
       type: object
       properties:
         ask:
-          anyOf:
+          oneOf:
           - $ref: '#/components/schemas/CanAsk'
           - type: 'null'
         give:
-          anyOf:
-          - type: array
-            items:
-              type: string
-              description: '`all`, `one`, or a value added later.'
-              x-known:
-              - all
-              - one
-          - type: 'null'
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+            description: '`all`, `one`, or a value added later.'
+            x-known:
+            - all
+            - one
         lay:
-          anyOf:
-          - type: array
-            items:
-              $ref: '#/components/schemas/CanLay'
-          - type: 'null'
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/CanLay'
       required:
       - ask
       - give
@@ -1958,14 +1981,14 @@ components:
         name:
           type: string
         bot:
-          anyOf:
-          - type: string
-            description: '`easy`, `hard`, `medium`, or a value added later.'
-            x-known:
-            - easy
-            - hard
-            - medium
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          description: '`easy`, `hard`, `medium`, or a value added later.'
+          x-known:
+          - easy
+          - hard
+          - medium
         rank:
           type: string
           description: '`10`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `A`, `J`, `K`, `Q`, or a value added later.'
@@ -1988,28 +2011,22 @@ components:
           items:
             type: integer
         reason:
-          anyOf:
-          - type: string
-            description: '`empty_hand`, `lucky`, `miss`, `replace`, or a value added later.'
-            x-known:
-            - empty_hand
-            - lucky
-            - miss
-            - replace
-          - type: string
-            description: '`left`, `removed`, `timed_out`, or a value added later.'
-            x-known:
-            - left
-            - removed
-            - timed_out
-          - type: string
-            description: '`abandoned`, `ask_limit`, `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
-            x-known:
-            - abandoned
-            - ask_limit
-            - hand_empty
-            - played_out
-            - stock_empty
+          type: string
+          description: '`empty_hand`, `lucky`, `miss`, `replace`, `left`, `removed`, `timed_out`, `abandoned`, `ask_limit`,
+            `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
+          x-known:
+          - empty_hand
+          - lucky
+          - miss
+          - replace
+          - left
+          - removed
+          - timed_out
+          - abandoned
+          - ask_limit
+          - hand_empty
+          - played_out
+          - stock_empty
         forfeited:
           type: array
           items:
@@ -2017,11 +2034,11 @@ components:
         count:
           type: integer
         cards:
-          anyOf:
-          - type: array
-            items:
-              type: string
-          - type: 'null'
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
         game_id:
           type: string
         at:
@@ -2077,10 +2094,10 @@ components:
         max_seats:
           type: integer
         host:
+          type:
+          - integer
+          - 'null'
           description: The lowest seat that a person plays.
-          anyOf:
-          - type: integer
-          - type: 'null'
         turn_seconds:
           description: 0 when there is no clock.
           type: integer
@@ -2093,30 +2110,30 @@ components:
           items:
             $ref: '#/components/schemas/Seat'
         stock_count:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
         turn:
-          anyOf:
+          oneOf:
           - $ref: '#/components/schemas/Turn'
           - type: 'null'
         you:
-          anyOf:
+          oneOf:
           - $ref: '#/components/schemas/You'
           - type: 'null'
         result:
-          anyOf:
+          oneOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
         commitment:
+          type:
+          - string
+          - 'null'
           description: The SHA-256 of the seed that the record reveals.
-          anyOf:
-          - type: string
-          - type: 'null'
         rematch_id:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         created_at:
           type: string
           format: date-time
@@ -2158,9 +2175,9 @@ components:
           items:
             $ref: '#/components/schemas/Game'
         next_cursor:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
       required:
       - games
       - next_cursor
@@ -2342,13 +2359,13 @@ components:
           items:
             $ref: '#/components/schemas/Seat'
         commitment:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         seed:
           type: string
         practice:
-          anyOf:
+          oneOf:
           - $ref: '#/components/schemas/PracticeDeck'
           - type: 'null'
         deck:
@@ -2406,14 +2423,14 @@ components:
         name:
           type: string
         bot:
-          anyOf:
-          - type: string
-            description: '`easy`, `hard`, `medium`, or a value added later.'
-            x-known:
-            - easy
-            - hard
-            - medium
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          description: '`easy`, `hard`, `medium`, or a value added later.'
+          x-known:
+          - easy
+          - hard
+          - medium
         rank:
           type: string
           description: '`10`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `A`, `J`, `K`, `Q`, or a value added later.'
@@ -2436,28 +2453,22 @@ components:
           items:
             type: integer
         reason:
-          anyOf:
-          - type: string
-            description: '`empty_hand`, `lucky`, `miss`, `replace`, or a value added later.'
-            x-known:
-            - empty_hand
-            - lucky
-            - miss
-            - replace
-          - type: string
-            description: '`left`, `removed`, `timed_out`, or a value added later.'
-            x-known:
-            - left
-            - removed
-            - timed_out
-          - type: string
-            description: '`abandoned`, `ask_limit`, `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
-            x-known:
-            - abandoned
-            - ask_limit
-            - hand_empty
-            - played_out
-            - stock_empty
+          type: string
+          description: '`empty_hand`, `lucky`, `miss`, `replace`, `left`, `removed`, `timed_out`, `abandoned`, `ask_limit`,
+            `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
+          x-known:
+          - empty_hand
+          - lucky
+          - miss
+          - replace
+          - left
+          - removed
+          - timed_out
+          - abandoned
+          - ask_limit
+          - hand_empty
+          - played_out
+          - stock_empty
         forfeited:
           type: array
           items:
@@ -2465,11 +2476,11 @@ components:
         count:
           type: integer
         cards:
-          anyOf:
-          - type: array
-            items:
-              type: string
-          - type: 'null'
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
         game_id:
           type: string
         at:
@@ -2517,9 +2528,9 @@ components:
       type: object
       properties:
         hand_size:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
         giving:
           type: string
           description: '`all`, `choice`, or a value added later.'
@@ -2560,20 +2571,20 @@ components:
         seat:
           type: integer
         player_id:
-          anyOf:
-          - type: string
-          - type: 'null'
+          type:
+          - string
+          - 'null'
         name:
           type: string
         bot:
-          anyOf:
-          - type: string
-            description: '`easy`, `hard`, `medium`, or a value added later.'
-            x-known:
-            - easy
-            - hard
-            - medium
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          description: '`easy`, `hard`, `medium`, or a value added later.'
+          x-known:
+          - easy
+          - hard
+          - medium
         stand_in:
           type: boolean
         card_count:
@@ -2613,33 +2624,33 @@ components:
           - ask
           - give
         asker:
-          anyOf:
-          - type: integer
-          - type: 'null'
+          type:
+          - integer
+          - 'null'
         rank:
-          anyOf:
-          - type: string
-            description: '`10`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `A`, `J`, `K`, `Q`, or a value added later.'
-            x-known:
-            - '10'
-            - '2'
-            - '3'
-            - '4'
-            - '5'
-            - '6'
-            - '7'
-            - '8'
-            - '9'
-            - A
-            - J
-            - K
-            - Q
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          description: '`10`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `A`, `J`, `K`, `Q`, or a value added later.'
+          x-known:
+          - '10'
+          - '2'
+          - '3'
+          - '4'
+          - '5'
+          - '6'
+          - '7'
+          - '8'
+          - '9'
+          - A
+          - J
+          - K
+          - Q
         deadline:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
+          type:
+          - string
+          - 'null'
+          format: date-time
       required:
       - seat
       - action
@@ -2686,40 +2697,54 @@ components:
       type: object
       properties:
         hand_size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 3
           maximum: 10
           description: 'Cards dealt to each. Default: 7, or 5 with five or six players.'
         giving:
           type: string
-          enum:
+          description: '`choice` (the default): the giver gives one card or all. `all`: always all. `choice`, `all`, or a
+            value added later.'
+          x-known:
           - choice
           - all
-          description: '`choice` (the default): the giver gives one card or all. `all`: always all.'
         hit_again:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'A successful ask earns another. Default: true.'
         early_books:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'On their turn, a player may lay a pair or a triple. Default: false.'
         steal_on_miss:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'On a miss the asker takes a random card from the target, who draws. Default: false.'
         lucky_draw:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'Drawing the rank just asked for earns another ask. Default: false.'
         book_size:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 2
           maximum: 4
           description: 'This many of a rank go down by themselves. Default: 4.'
         end:
           type: string
-          enum:
+          description: When the stock runs out (the default), when a hand does too, or when played out. `stock`, `stock_or_hand`,
+            `all_books`, or a value added later.
+          x-known:
           - stock
           - stock_or_hand
           - all_books
-          description: When the stock runs out (the default), when a hand does too, or when played out.
       additionalProperties: false
     PracticeBody:
       type: object
@@ -2738,7 +2763,9 @@ components:
       type: object
       properties:
         max_seats:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 2
           maximum: 6
           description: 'Default: you and the bots, and at least 2. A full table starts.'
@@ -2763,12 +2790,16 @@ components:
           description: Whoever has the id may look and join while the game waits. After that, `private` (the default) is for
             its players, and `unlisted` lets whoever has the id watch. `public` is also listed.
         turn_seconds:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           maximum: 604800
           description: 'Time for each move; 0 for no clock. Default: 120 if public, else 0.'
         hints:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           description: 'Whether players may ask for hints. Default: true unless public.'
         give_policy:
           type: string
@@ -2784,7 +2815,9 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
       additionalProperties: false
@@ -2792,7 +2825,9 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
         give_policy:
@@ -2820,7 +2855,9 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
         level:
@@ -2835,13 +2872,12 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
         target:
-          anyOf:
-          - type: integer
-          - type: string
           description: A seat number or a player's id.
       required:
       - target
@@ -2850,16 +2886,15 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
         rank:
           type: string
           description: A, 2, 3, 4, 5, 6, 7, 8, 9, 10, J, Q or K; or a word such as `queens` or `sekizli`, in any case.
         target:
-          anyOf:
-          - type: integer
-          - type: string
           description: A seat number or a player's id. May be left out when only one seat can be asked.
       required:
       - rank
@@ -2868,7 +2903,9 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
         give:
@@ -2884,14 +2921,18 @@ components:
       type: object
       properties:
         if_version:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
         rank:
           type: string
           description: A, 2, 3, 4, 5, 6, 7, 8, 9, 10, J, Q or K; or a word such as `queens` or `sekizli`, in any case.
         count:
-          type: integer
+          type:
+          - integer
+          - 'null'
           minimum: 2
           maximum: 3
           description: 'Default: all that you hold.'
@@ -2905,6 +2946,717 @@ components:
           type: string
       required:
       - status
+    Amount:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - one
+      - all
+      x-enum-varnames:
+      - AMOUNT_ONE
+      - AMOUNT_ALL
+    Code:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - not_found
+      - method_not_allowed
+      - body_too_large
+      - unauthenticated
+      - rate_limited
+      - unsupported_media_type
+      - malformed_body
+      - invalid_request
+      - idempotency_key_reused
+      - game_not_found
+      - not_seated
+      - not_host
+      - not_invited
+      - hints_off
+      - stale_version
+      - game_not_started
+      - game_over
+      - game_already_started
+      - game_not_finished
+      - too_few_players
+      - not_your_turn
+      - wrong_action
+      - too_many_games
+      - too_many_changes
+      - invalid_target
+      - rank_not_held
+      - too_few_cards
+      - internal_error
+      - unavailable
+      - unreadable
+      x-enum-varnames:
+      - CODE_NOT_FOUND
+      - CODE_METHOD_NOT_ALLOWED
+      - CODE_BODY_TOO_LARGE
+      - CODE_UNAUTHENTICATED
+      - CODE_RATE_LIMITED
+      - CODE_UNSUPPORTED_MEDIA_TYPE
+      - CODE_MALFORMED_BODY
+      - CODE_INVALID_REQUEST
+      - CODE_IDEMPOTENCY_KEY_REUSED
+      - CODE_GAME_NOT_FOUND
+      - CODE_NOT_SEATED
+      - CODE_NOT_HOST
+      - CODE_NOT_INVITED
+      - CODE_HINTS_OFF
+      - CODE_STALE_VERSION
+      - CODE_GAME_NOT_STARTED
+      - CODE_GAME_OVER
+      - CODE_GAME_ALREADY_STARTED
+      - CODE_GAME_NOT_FINISHED
+      - CODE_TOO_FEW_PLAYERS
+      - CODE_NOT_YOUR_TURN
+      - CODE_WRONG_ACTION
+      - CODE_TOO_MANY_GAMES
+      - CODE_TOO_MANY_CHANGES
+      - CODE_INVALID_TARGET
+      - CODE_RANK_NOT_HELD
+      - CODE_TOO_FEW_CARDS
+      - CODE_INTERNAL_ERROR
+      - CODE_UNAVAILABLE
+      - CODE_UNREADABLE
+    DrawReason:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - miss
+      - lucky
+      - replace
+      - empty_hand
+      x-enum-varnames:
+      - DRAW_REASON_MISS
+      - DRAW_REASON_LUCKY
+      - DRAW_REASON_REPLACE
+      - DRAW_REASON_EMPTY_HAND
+    EndReason:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - stock_empty
+      - hand_empty
+      - played_out
+      - ask_limit
+      - abandoned
+      x-enum-varnames:
+      - END_REASON_STOCK_EMPTY
+      - END_REASON_HAND_EMPTY
+      - END_REASON_PLAYED_OUT
+      - END_REASON_ASK_LIMIT
+      - END_REASON_ABANDONED
+    Ending:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - stock
+      - stock_or_hand
+      - all_books
+      x-enum-varnames:
+      - ENDING_STOCK
+      - ENDING_STOCK_OR_HAND
+      - ENDING_ALL_BOOKS
+    EventType:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - started
+      - asked
+      - received
+      - missed
+      - stole
+      - drew
+      - booked
+      - finished
+      - joined
+      - left
+      - timed_out
+      - cancelled
+      - rematch
+      x-enum-varnames:
+      - EVENT_TYPE_STARTED
+      - EVENT_TYPE_ASKED
+      - EVENT_TYPE_RECEIVED
+      - EVENT_TYPE_MISSED
+      - EVENT_TYPE_STOLE
+      - EVENT_TYPE_DREW
+      - EVENT_TYPE_BOOKED
+      - EVENT_TYPE_FINISHED
+      - EVENT_TYPE_JOINED
+      - EVENT_TYPE_LEFT
+      - EVENT_TYPE_TIMED_OUT
+      - EVENT_TYPE_CANCELLED
+      - EVENT_TYPE_REMATCH
+    GivePolicy:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - all
+      - one
+      - decide
+      x-enum-varnames:
+      - GIVE_POLICY_ALL
+      - GIVE_POLICY_ONE
+      - GIVE_POLICY_DECIDE
+    Giving:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - choice
+      - all
+      x-enum-varnames:
+      - GIVING_CHOICE
+      - GIVING_ALL
+    HintAction:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - ask
+      - give
+      - lay
+      x-enum-varnames:
+      - HINT_ACTION_ASK
+      - HINT_ACTION_GIVE
+      - HINT_ACTION_LAY
+    LeaveReason:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - left
+      - removed
+      - timed_out
+      x-enum-varnames:
+      - LEAVE_REASON_LEFT
+      - LEAVE_REASON_REMOVED
+      - LEAVE_REASON_TIMED_OUT
+    Level:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - easy
+      - medium
+      - hard
+      x-enum-varnames:
+      - LEVEL_EASY
+      - LEVEL_MEDIUM
+      - LEVEL_HARD
+    Rank:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - A
+      - '2'
+      - '3'
+      - '4'
+      - '5'
+      - '6'
+      - '7'
+      - '8'
+      - '9'
+      - '10'
+      - J
+      - Q
+      - K
+      x-enum-varnames:
+      - RANK_A
+      - RANK_2
+      - RANK_3
+      - RANK_4
+      - RANK_5
+      - RANK_6
+      - RANK_7
+      - RANK_8
+      - RANK_9
+      - RANK_10
+      - RANK_J
+      - RANK_Q
+      - RANK_K
+    Status:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - waiting
+      - playing
+      - finished
+      - cancelled
+      x-enum-varnames:
+      - STATUS_WAITING
+      - STATUS_PLAYING
+      - STATUS_FINISHED
+      - STATUS_CANCELLED
+    TurnAction:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - ask
+      - give
+      x-enum-varnames:
+      - TURN_ACTION_ASK
+      - TURN_ACTION_GIVE
+    Visibility:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - private
+      - unlisted
+      - public
+      x-enum-varnames:
+      - VISIBILITY_PRIVATE
+      - VISIBILITY_UNLISTED
+      - VISIBILITY_PUBLIC
+    StartedEvent:
+      description: The cards are dealt; `cards` is your own hand.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: started
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        count:
+          type: integer
+        cards:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - count
+      - cards
+    AskedEvent:
+      description: '`seat` asks `target` for a rank.'
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: asked
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        target:
+          type: integer
+        rank:
+          $ref: '#/components/schemas/Rank'
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - target
+      - rank
+    ReceivedEvent:
+      description: '`target` hands cards to `seat`; only those two see which.'
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: received
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        target:
+          type: integer
+        rank:
+          $ref: '#/components/schemas/Rank'
+        count:
+          type: integer
+        cards:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - target
+      - rank
+      - count
+      - cards
+    MissedEvent:
+      description: '`target` holds none of the rank: go fish.'
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: missed
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        target:
+          type: integer
+        rank:
+          $ref: '#/components/schemas/Rank'
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - target
+      - rank
+    StoleEvent:
+      description: '`seat` takes a random card from `target`; only those two see which.'
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: stole
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        target:
+          type: integer
+        count:
+          type: integer
+        cards:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - target
+      - count
+      - cards
+    DrewEvent:
+      description: '`seat` draws from the stock; the others see the card only if the draw was lucky.'
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: drew
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        reason:
+          $ref: '#/components/schemas/DrawReason'
+        count:
+          type: integer
+        cards:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - reason
+      - count
+      - cards
+    BookedEvent:
+      description: '`seat` lays a book, face up.'
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: booked
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        rank:
+          $ref: '#/components/schemas/Rank'
+        count:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - rank
+      - count
+      - cards
+    FinishedEvent:
+      description: The game is over.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: finished
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        winners:
+          type: array
+          items:
+            type: integer
+        reason:
+          $ref: '#/components/schemas/EndReason'
+        forfeited:
+          type: array
+          items:
+            type: integer
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - winners
+      - reason
+      - forfeited
+    JoinedEvent:
+      description: A person or a bot sits down, or a person takes their seat back from a stand-in.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: joined
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        name:
+          type: string
+        bot:
+          oneOf:
+          - $ref: '#/components/schemas/Level'
+          - type: 'null'
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - name
+      - bot
+    LeftEvent:
+      description: Before the deal, the seat is freed and later seats move down; after it, a stand-in takes over.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: left
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+        name:
+          type: string
+        reason:
+          $ref: '#/components/schemas/LeaveReason'
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+      - name
+      - reason
+    TimedOutEvent:
+      description: The clock ran out, and the server moves for `seat`.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: timed_out
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        seat:
+          type: integer
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - seat
+    CancelledEvent:
+      description: The game will never start.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: cancelled
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+    RematchEvent:
+      description: A player has opened a rematch.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: rematch
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+        game_id:
+          type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
+      - game_id
+    AskHint:
+      description: A `Hint` to ask.
+      type: object
+      properties:
+        action:
+          type: string
+          const: ask
+        body:
+          $ref: '#/components/schemas/AskBody'
+        why:
+          type: string
+      required:
+      - action
+      - body
+      - why
+    GiveHint:
+      description: A `Hint` to give.
+      type: object
+      properties:
+        action:
+          type: string
+          const: give
+        body:
+          $ref: '#/components/schemas/GiveBody'
+        why:
+          type: string
+      required:
+      - action
+      - body
+      - why
+    LayHint:
+      description: A `Hint` to lay.
+      type: object
+      properties:
+        action:
+          type: string
+          const: lay
+        body:
+          $ref: '#/components/schemas/LayBody'
+        why:
+          type: string
+      required:
+      - action
+      - body
+      - why
   headers:
     ETag:
       description: A hash of this answer, for `If-None-Match`.
@@ -3521,6 +4273,54 @@ components:
           examples:
             unauthenticated:
               $ref: '#/components/examples/unauthenticated'
+    not_seated:
+      description: '`not_seated`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            not_seated:
+              $ref: '#/components/examples/not_seated'
+    forbidden:
+      description: '`not_seated`, `not_host`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            not_seated:
+              $ref: '#/components/examples/not_seated'
+            not_host:
+              $ref: '#/components/examples/not_host'
+    not_found:
+      description: '`not_found`, `game_not_found`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            not_found:
+              $ref: '#/components/examples/not_found'
+            game_not_found:
+              $ref: '#/components/examples/game_not_found'
+    conflict:
+      description: '`stale_version`, `game_not_started`, `game_over`, `not_your_turn`, `wrong_action`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            stale_version:
+              $ref: '#/components/examples/stale_version'
+            game_not_started:
+              $ref: '#/components/examples/game_not_started'
+            game_over:
+              $ref: '#/components/examples/game_over'
+            not_your_turn:
+              $ref: '#/components/examples/not_your_turn'
+            wrong_action:
+              $ref: '#/components/examples/wrong_action'
     body_too_large:
       description: '`body_too_large`'
       content:
@@ -3548,6 +4348,17 @@ components:
           examples:
             invalid_request:
               $ref: '#/components/examples/invalid_request'
+    unprocessable_entity:
+      description: '`invalid_request`, `idempotency_key_reused`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            invalid_request:
+              $ref: '#/components/examples/invalid_request'
+            idempotency_key_reused:
+              $ref: '#/components/examples/idempotency_key_reused'
     rate_limited:
       description: '`rate_limited`'
       content:
@@ -3569,7 +4380,7 @@ components:
           examples:
             internal_error:
               $ref: '#/components/examples/internal_error'
-    unavailable.unreadable:
+    service_unavailable:
       description: '`unavailable`, `unreadable`'
       content:
         application/problem+json:
@@ -3583,73 +4394,3 @@ components:
       headers:
         Retry-After:
           $ref: '#/components/headers/Retry-After'
-    not_seated:
-      description: '`not_seated`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            not_seated:
-              $ref: '#/components/examples/not_seated'
-    invalid_request.idempotency_key_reused:
-      description: '`invalid_request`, `idempotency_key_reused`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            invalid_request:
-              $ref: '#/components/examples/invalid_request'
-            idempotency_key_reused:
-              $ref: '#/components/examples/idempotency_key_reused'
-    not_found.game_not_found:
-      description: '`not_found`, `game_not_found`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            not_found:
-              $ref: '#/components/examples/not_found'
-            game_not_found:
-              $ref: '#/components/examples/game_not_found'
-    not_seated.not_invited:
-      description: '`not_seated`, `not_invited`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            not_seated:
-              $ref: '#/components/examples/not_seated'
-            not_invited:
-              $ref: '#/components/examples/not_invited'
-    not_seated.not_host:
-      description: '`not_seated`, `not_host`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            not_seated:
-              $ref: '#/components/examples/not_seated'
-            not_host:
-              $ref: '#/components/examples/not_host'
-    stale_version.game_not_started.game_over.not_your_turn.wrong_action:
-      description: '`stale_version`, `game_not_started`, `game_over`, `not_your_turn`, `wrong_action`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            stale_version:
-              $ref: '#/components/examples/stale_version'
-            game_not_started:
-              $ref: '#/components/examples/game_not_started'
-            game_over:
-              $ref: '#/components/examples/game_over'
-            not_your_turn:
-              $ref: '#/components/examples/not_your_turn'
-            wrong_action:
-              $ref: '#/components/examples/wrong_action'

@@ -41,15 +41,23 @@ def check_shape(name, value):
 
 
 def _operation(method, path):
-    return spec()["paths"].get(re.sub("(?<=^/v1/games/)[^/]+", "{id}", path), {}).get(method.lower())
+    return next((methods for matches, methods in _paths() if matches(path)), {}).get(method.lower())
+
+
+@cache
+def _paths():
+    """Those with the fewest variables come first, as they do in routing."""
+    paths = sorted(spec()["paths"].items(), key=lambda path: path[0].count("{"))
+    return [(re.compile(re.sub(r"\{\w+\}", "[^/]+", path)).fullmatch, methods) for path, methods in paths]
 
 
 @cache
 def _validator(name):
-    schema = {
-        "$ref": f"#/components/schemas/{name}",
-        "components": {"schemas": _closed(spec()["components"]["schemas"])},
-    }
+    schemas = _closed(spec()["components"]["schemas"])
+    for loose in ("Event", "Hint"):
+        kinds = [each for each in schemas if each.endswith(loose) and each not in (loose, "RecordEvent")]
+        schemas[loose]["oneOf"] = [{"$ref": f"#/components/schemas/{each}"} for each in kinds]
+    schema = {"$ref": f"#/components/schemas/{name}", "components": {"schemas": schemas}}
     return jsonschema_rs.Draft202012Validator(schema, validate_formats=True)
 
 
@@ -58,5 +66,7 @@ def _closed(schema):
         return [_closed(each) for each in schema]
     if not isinstance(schema, dict):
         return schema
-    closed = {"enum" if key == "x-known" else key: _closed(value) for key, value in schema.items()}
+    closed = {key: _closed(value) for key, value in schema.items()}
+    if "x-known" in schema:
+        closed["enum"] = [*schema["x-known"], None]  # Its type says whether it may be null.
     return closed | ({"additionalProperties": False} if "properties" in schema else {})

@@ -13,11 +13,16 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from flask import Flask
 from marshmallow import fields
 from msgspec import json
+from werkzeug.http import HTTP_STATUS_CODES
 
 from gofish.api.errors import Problem
 from gofish.api.openapi.examples import answer_examples
+from gofish.api.openapi.known import known_schemas
 from gofish.api.openapi.paths import HEADERS, describe, error_responses, problem_examples, routes_of
-from gofish.api.openapi.shapes import Schema, answer_schemas, reference_to
+from gofish.api.openapi.shapes import Schema, answer_schemas, loosen_requests, reference_to, without_unions
+from gofish.errors import Code
+
+_NOT_READY: set[Code] = {"unavailable"}
 
 
 class _Converter(OpenAPIConverter):
@@ -53,8 +58,9 @@ def openapi_document(app: Flask) -> Schema:
     examples = answer_examples()
     for name, value in (examples | problem_examples()).items():
         spec.components.example(name, {"value": value})
-    answers = [route.operation.response for route in routes if route.operation.response]
-    for name, schema in answer_schemas([*answers, Problem]).items():
+    structs: list[type] = [*(route.operation.response for route in routes if route.operation.response), Problem]
+    answers = answer_schemas(structs)
+    for name, schema in answers.items():
         spec.components.schema(name, schema)
 
     for tag, blueprint in {route.tag: app.blueprints.get(route.blueprint, app) for route in routes}.items():
@@ -62,8 +68,12 @@ def openapi_document(app: Flask) -> Schema:
     assert plugin.converter
     for route in routes:
         spec.path(route.path, operations={route.method.lower(): describe(route, plugin.converter, examples.keys())})
+    bodies = [name for name in spec.components.schemas if name not in answers]
     _describe_probes(spec)
-    document = spec.to_dict()
+    for name, schema in known_schemas(structs, answers):
+        spec.components.schema(name, schema)
+    document = without_unions(spec.to_dict())
+    loosen_requests(document["components"]["schemas"], bodies)
     document["components"]["responses"] = _shared_errors(document["paths"])
     order = ("openapi", "info", "servers", "security", "tags", "paths", "components")
     # Through JSON, so that no part is shared and the YAML needs no anchors.
@@ -76,17 +86,18 @@ def as_yaml(document: Schema) -> str:
 
 
 def _shared_errors(paths: Schema) -> dict[str, Schema]:
-    """Move out each error that several operations share, and leave a reference."""
+    """Move out shared errors: a single code under its own name, and each status's commonest set under the status's."""
     places = defaultdict(list)
     for page in (page for methods in paths.values() for page in methods.values()):
         for status, response in page["responses"].items():
             if int(status) >= 400:
-                name = response["description"].replace("`", "").replace(", ", ".")
-                places[name].append((page["responses"], status))
-    shared = {}
-    for name, uses in places.items():
-        for responses, status in uses if len(uses) > 1 else ():
-            shared[name], responses[status] = responses[status], {"$ref": f"#/components/responses/{name}"}
+                places[status, response["description"]].append(page["responses"])
+    shared: dict[str, Schema] = {}
+    for (status, codes), uses in sorted(places.items(), key=lambda place: (place[0][0], -len(place[1]))):
+        name = HTTP_STATUS_CODES[int(status)].lower().replace(" ", "_") if "," in codes else codes.strip("`")
+        if len(uses) > 1 and name not in shared:
+            for responses in uses:
+                shared[name], responses[status] = responses[status], {"$ref": f"#/components/responses/{name}"}
     return shared
 
 
@@ -97,13 +108,12 @@ def _describe_probes(spec: APISpec) -> None:
     )
     healthy = {"application/json": {"schema": reference_to("Health"), "example": {"status": "ok"}}}
     numbers = {"text/plain": {"schema": {"type": "string"}, "example": "gofish_moves_total 42.0\n"}}
-    for path, name, summary, content, refused in (
-        ("/healthz", "check_health", "Check that the process lives", healthy, {}),
-        ("/readyz", "check_readiness", "Check that Redis answers", healthy, error_responses({"unavailable"})),
-        ("/metrics", "read_metrics", "Read the Prometheus metrics", numbers, {}),
+    for path, name, summary, about, content, refused in (
+        ("/healthz", "check_health", "Check that the process lives", "For a liveness probe.", healthy, set()),
+        ("/readyz", "check_readiness", "Check that Redis answers", "For a readiness probe.", healthy, _NOT_READY),
+        ("/metrics", "read_metrics", "Read the Prometheus metrics", "Of all this instance's workers.", numbers, set()),
     ):
-        responses = (
-            {"200": {"description": "All is well.", "content": content}} | refused | error_responses({"internal_error"})
-        )
-        page = {"operationId": name, "tags": ["Service"], "summary": summary, "security": [], "responses": responses}
+        page: Schema = {"operationId": name, "tags": ["Service"], "summary": summary, "description": about}
+        responses = {"200": {"description": "All is well.", "content": content}}
+        page |= {"security": [], "responses": responses | error_responses({"internal_error", *refused})}
         spec.path(path, operations={"get": page})

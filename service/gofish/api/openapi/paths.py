@@ -75,8 +75,7 @@ def describe(route: Route, field_converter: OpenAPIConverter, with_examples: Con
     operation = route.operation
     summary, _, more = (inspect.getdoc(route.view) or "").partition("\n\n")
     page: Schema = {"operationId": route.view.__name__, "tags": [route.tag], "summary": summary.rstrip(".")}
-    if more:
-        page["description"] = more.replace("\n", " ")
+    page["description"] = more.replace("\n", " ") or summary
     if not route.access.needs_header:
         page["security"] = [{"token": []}, {}]
     page["parameters"] = _parameters(route, field_converter)

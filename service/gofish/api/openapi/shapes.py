@@ -1,4 +1,4 @@
-"""The JSON Schemas of answers, from their msgspec structs."""
+"""The JSON Schemas of answers, from their msgspec structs, and the spelling of types that generators understand."""
 
 import inspect
 from collections.abc import Iterable
@@ -12,6 +12,9 @@ from gofish.domain.table.events import TableEvent
 
 Schema = dict[str, Any]
 
+EVENT_TYPES = (*get_args(SeenEvent), *get_args(TableEvent))
+NULL = {"type": "null"}
+
 
 def reference_to(name: str) -> Schema:
     return {"$ref": f"#/components/schemas/{name}"}
@@ -19,6 +22,8 @@ def reference_to(name: str) -> Schema:
 
 def answer_schemas(structs: Iterable[type]) -> dict[str, Schema]:
     _, schemas = json.schema_components(list(structs), ref_template="#/components/schemas/{name}")
+    for name in ("Event", "RecordEvent"):
+        schemas[name]["properties"]["type"] = {"enum": [type_of(each) for each in EVENT_TYPES]}
     for schema in schemas.values():
         # A field with a default is still always sent; only those that may be unset are optional.
         fields = schema["properties"]
@@ -26,12 +31,40 @@ def answer_schemas(structs: Iterable[type]) -> dict[str, Schema]:
         schema["properties"] = {name: _opened(field) for name, field in fields.items()}
     schemas["Result"]["required"] = list(schemas["Result"]["properties"])
     schemas["Event"]["description"] += f"\n\n{_table_of_events()}"
-    for name in ("Event", "RecordEvent"):
-        schemas[name]["properties"]["type"] = _opened({"enum": [type_of(each) for each in _event_types()]})
     # Generated clients know this one by its published name.
     schemas["Fault"] = schemas.pop("FieldError") | {"title": "Fault"}
     schemas["Problem"]["properties"]["errors"]["items"] = reference_to("Fault")
     return dict(sorted(schemas.items()))
+
+
+def loosen_requests(schemas: dict[str, Schema], bodies: Iterable[str]) -> None:
+    """Say more of what the service takes, where a generated client would otherwise go wrong."""
+    for body in bodies:
+        for name, field in schemas[body]["properties"].items():
+            # C# would send 0 or false for one that was not set.
+            if name not in schemas[body].get("required", ()) and field.get("type") in ("integer", "number", "boolean"):
+                field["type"] = [field["type"], "null"]
+            # `Rules` can be sent back as `RulesBody`. So it takes the same type, and a value that was added later.
+            if "enum" in field and body.removesuffix("Body") in schemas.keys() - {body}:
+                schemas[body]["properties"][name] = _opened(field)
+
+
+def without_unions(schema: Any) -> Any:
+    """NSwag and openapi-generator make an empty class of an `anyOf`, or of a choice between two types."""
+    if isinstance(schema, list):
+        return [without_unions(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    plain = {key: without_unions(value) for key, value in schema.items()}
+    if "anyOf" not in plain:
+        return plain
+    choices = plain.pop("anyOf")
+    match [choice for choice in choices if choice != NULL]:
+        case [{"$ref": _}]:
+            return {"oneOf": choices} | plain
+        case [{"type": kind} as only]:
+            return only | {"type": [kind, "null"] if NULL in choices else kind} | plain
+    return plain  # Any value will do for the generator; the description says which the service takes.
 
 
 def _opened(schema: Any) -> Any:
@@ -40,20 +73,23 @@ def _opened(schema: Any) -> Any:
         return [_opened(each) for each in schema]
     if not isinstance(schema, dict):
         return schema
+    if lists := [choice for choice in schema.get("anyOf", ()) if "enum" in choice]:
+        merged = {"enum": list(dict.fromkeys(value for each in lists for value in each["enum"]))}
+        others = [choice for choice in schema["anyOf"] if choice not in lists]
+        schema = {key: value for key, value in schema.items() if key != "anyOf"} | merged
+        assert others in ([], [NULL]), f"Named values cannot share a key with {others}."
+        schema["enum"] += [None] * len(others)
     opened = {key: _opened(value) for key, value in schema.items() if key not in ("enum", "default")}
     if "enum" in schema:
-        known = ", ".join(f"`{value}`" for value in schema["enum"])
-        opened |= {"type": "string", "description": f"{known}, or a value added later.", "x-known": schema["enum"]}
+        known = [value for value in schema["enum"] if value is not None]
+        about = f"{schema.get('description', '')} {', '.join(f'`{value}`' for value in known)}, or a value added later."
+        kind = ["string", "null"] if None in schema["enum"] else "string"
+        opened |= {"type": kind, "description": about.strip(), "x-known": known}
     return opened
-
-
-def _event_types() -> list[Any]:
-    return [*get_args(SeenEvent), *get_args(TableEvent)]
 
 
 def _table_of_events() -> str:
     rows = [
-        f"| `{type_of(each)}` | {', '.join(each.__struct_fields__)} | {inspect.getdoc(each)} |"
-        for each in _event_types()
+        f"| `{type_of(each)}` | {', '.join(each.__struct_fields__)} | {inspect.getdoc(each)} |" for each in EVENT_TYPES
     ]
     return "\n".join(["| type | keys | meaning |", "|---|---|---|", *rows])
