@@ -20,7 +20,7 @@ url = sys.argv[1] if sys.argv[1:] else "http://localhost:8000"
 player = ok(sign_up.sync(client=Client(url, raise_on_unexpected_status=True), body=NameBody(name="Ada")))
 client = AuthenticatedClient(url, token=player.token, raise_on_unexpected_status=True)
 
-game = ok(create_game.sync(client=client, body=NewGameBody(bots=[NewGameBodyBotsItem.MEDIUM])))
+game = ok(create_game.sync(client=client, body=NewGameBody(bots=[NewGameBodyBotsItem.MEDIUM] * 2)))
 while True:
     for event in game.events:
         print(event.text)

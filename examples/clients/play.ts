@@ -13,7 +13,7 @@ const baseUrl = process.argv[2] ?? "http://localhost:8000";
 const { token } = ok(await createClient<paths>({ baseUrl }).POST("/v1/players", { body: { name: "Ada" } }));
 const api = createClient<paths>({ baseUrl, headers: { Authorization: `Bearer ${token}` } });
 
-let game: Schemas["Game"] = ok(await api.POST("/v1/games", { body: { bots: ["medium"] } }));
+let game: Schemas["Game"] = ok(await api.POST("/v1/games", { body: { bots: ["medium", "medium"] } }));
 while (true) {
   for (const event of game.events) console.log(event.text);
   const can = game.you?.can.ask;

@@ -1,12 +1,13 @@
-import os
+import json
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
+import threading
 
 import pytest
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
 
+from tests.clients.tools import copy_examples, run
 from tests.support.processes import ROOT
 
 
@@ -17,27 +18,45 @@ def page():
 
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
-    """A copy of examples/clients, so that nothing generated lands in the repository."""
-    root = tmp_path_factory.mktemp("clients")
-    shutil.copy(ROOT / "openapi.yaml", root)
-    folder = root / "examples/clients"
-    folder.mkdir(parents=True)
-    for name in ("package.json", "play.py", "play.ts"):
-        shutil.copy(ROOT / "examples/clients" / name, folder)
-    return folder
+    return copy_examples(tmp_path_factory.mktemp("clients"), (ROOT / "openapi.yaml").read_bytes())
 
 
 @pytest.fixture(scope="session")
-def run_documented(page, folder, instances):
-    """Runs the page's commands under a heading as they are written, but for the port, and returns their output."""
+def documented(page):
+    """The page's commands under a heading."""
+    return lambda heading: re.search(rf"## {heading}\b.*?\n.*?```sh\n(.*?)```", page, re.DOTALL)[1]
 
-    def run(heading):
-        script = re.search(rf"## {heading}\n.*?```sh\n(.*?)```", page, re.DOTALL)[1]
-        env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "NO_COLOR": "1"}
-        command = ["sh", "-ec", script.replace("http://localhost:8000", instances[0].url)]
-        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8", timeout=300)
-        assert done.returncode == 0, done.stdout + done.stderr
-        # What npm says of itself or its settings is not about the document.
-        return re.sub("(?m)^npm .*\n", "", done.stderr) + done.stdout
 
-    return run
+@pytest.fixture(scope="session")
+def run_documented(documented, folder, instances):
+    """Runs the page's commands as they are written, but for the port, and returns their output."""
+    return lambda heading, folder=folder: run(documented(heading), folder, instances[0].url)
+
+
+@pytest.fixture(scope="session")
+def node_tools(tmp_path_factory):
+    """A folder with this suite's scripts and their packages."""
+    folder = tmp_path_factory.mktemp("node")
+    for name in ("package.json", "follow.mjs"):
+        shutil.copy(ROOT / "tests/clients" / name, folder)
+    run("npm install --no-audit --no-fund", folder)
+    return folder
+
+
+@pytest.fixture
+def later_release(instances):
+    """The URL of the service as it may become: a new key in each object, and new types of event."""
+
+    def grown(members):
+        return members | {"sparkle": [1]} | ({"type": "waved", "reason": "joy"} if "seq" in members else {})
+
+    @Request.application
+    def relay(request):
+        reply = instances[0].api.send(request.method, request.full_path, request.data, dict(request.headers))
+        body = json.dumps(json.loads(reply.text, object_hook=grown))
+        return Response(body, reply.status, content_type=reply.headers["Content-Type"])
+
+    with make_server("127.0.0.1", 0, relay) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.port}"
+        server.shutdown()

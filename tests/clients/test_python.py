@@ -6,6 +6,7 @@ from importlib import import_module
 import httpx
 import pytest
 
+from tests.clients.tools import is_a_whole_game
 from tests.support.contract import spec
 from tests.support.games import play_out
 from tests.support.processes import ROOT
@@ -59,7 +60,7 @@ def from_the_future(value):
 
 def test_the_client_is_generated_without_a_warning_and_plays_a_whole_game(output):
     assert "warn" not in output.lower()
-    assert re.search(r"You ask Marlin.*Game \w{12} is finished.\n$", output, re.DOTALL)
+    assert is_a_whole_game(output)
 
 
 def test_no_operation_is_left_out(generated):

@@ -1,8 +1,8 @@
 import re
-import subprocess
 
 import pytest
 
+from tests.clients.tools import is_a_whole_game, run
 from tests.support.processes import ROOT
 
 MISUSES = """
@@ -19,6 +19,28 @@ await api.POST("/v1/games/{id}/ask", { params: { path: { id: "" } }, body: {} })
 
 const fromALaterRelease: components["schemas"]["Event"] = { seq: 1, type: "waved", reason: "joy", at: "", text: "" };
 """
+CHECKED = """
+import createClient from "openapi-fetch";
+import type { components, paths } from "./gofish.js";
+
+type Schemas = components["schemas"];
+declare const plain: Schemas["Game"], plainHint: Schemas["Hint"];
+const api = createClient<paths>(), game = plain as KnownGame, hint = plainHint as KnownHint;
+const params = { path: { id: game.id } };
+
+// @ts-expect-error: no such status
+game.status === "finshed";
+for (const event of game.events) {
+  if (event.type === "asked") game.seats[event.seat].name;
+  // @ts-expect-error: this type has no seat
+  if (event.type === "cancelled") event.seat;
+}
+await api.POST("/v1/games", { body: { rules: plain.rules } });
+if (hint.action === "ask") await api.POST("/v1/games/{id}/ask", { params, body: hint.body });
+if (hint.action === "give") await api.POST("/v1/games/{id}/give", { params, body: hint.body });
+if (hint.action === "lay") await api.POST("/v1/games/{id}/lay", { params, body: hint.body });
+await api.POST("/v1/games/{id}/remove", { params, body: { target: game.seats[1].player_id ?? 1 } });
+"""
 
 
 @pytest.fixture(scope="module")
@@ -28,15 +50,20 @@ def output(run_documented):
 
 def test_the_types_are_generated_without_a_warning_and_play_a_whole_game(output):
     assert not re.search("warn|⚠|✘", output, re.IGNORECASE), output
-    assert re.search(r"You ask Marlin.*Game \w{12} is finished.\n$", output, re.DOTALL)
+    assert is_a_whole_game(output)
+
+
+def type_errors(source, folder):
+    (folder / "checked.ts").write_text(source)
+    return run("npx tsc --strict --noEmit --target es2022 --module nodenext checked.ts", folder)
 
 
 def test_the_types_catch_a_wrong_request_and_allow_a_new_event(output, folder):
-    (folder / "misuses.ts").write_text(MISUSES)
-    command = ["npx", "tsc", "--strict", "--noEmit", "--target", "es2022", "--module", "nodenext", "misuses.ts"]
+    assert not type_errors(MISUSES, folder)
 
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stdout
+
+def test_the_pages_known_types_check_statuses_events_and_hints(output, folder, page):
+    assert not type_errors(CHECKED + re.findall(r"```ts\n(.*?)```", page, re.DOTALL)[1], folder)
 
 
 def test_the_page_quotes_the_example(page):
