@@ -53,6 +53,9 @@ tags:
   description: '`you.can` lists every legal move. Bots reply at once, in the same answer.'
 - name: Live
   description: Server-Sent Events. To wait without a stream, read the game with `wait`.
+- name: Admin
+  description: 'For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and organize and referee
+    games.'
 - name: Service
   description: For whoever runs it.
 paths:
@@ -117,15 +120,23 @@ paths:
       - Players
       summary: Read who you are
       description: The player whose token this is.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
         schema:
           type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       responses:
         '200':
-          description: You.
+          description: A player.
           content:
             application/json:
               schema:
@@ -142,6 +153,21 @@ paths:
           $ref: '#/components/responses/malformed_body'
         '401':
           $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+        '404':
+          $ref: '#/components/responses/player_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -160,10 +186,18 @@ paths:
       - Players
       summary: Change your name
       description: Games that you have already joined keep the old one.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       requestBody:
@@ -176,7 +210,7 @@ paths:
               name: Ada L.
       responses:
         '200':
-          description: You.
+          description: A player.
           content:
             application/json:
               schema:
@@ -193,6 +227,21 @@ paths:
           $ref: '#/components/responses/malformed_body'
         '401':
           $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+        '404':
+          $ref: '#/components/responses/player_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -210,11 +259,20 @@ paths:
       tags:
       - Players
       summary: Delete yourself
-      description: You leave every unfinished game, and your token stops working.
+      description: You leave every unfinished game, and your token stops working. Within a minute, all your seats and events
+        say `Deleted player`.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -224,6 +282,21 @@ paths:
           $ref: '#/components/responses/malformed_body'
         '401':
           $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+        '404':
+          $ref: '#/components/responses/player_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -244,6 +317,8 @@ paths:
       summary: Get a new token
       description: The old one, with its tickets and streams, stops when the new one is first used, on any route. Until then
         the old one can ask again, which replaces the new one. So a lost answer loses nothing.
+      security:
+      - token: []
       parameters:
       - name: lang
         in: query
@@ -269,6 +344,23 @@ paths:
           $ref: '#/components/responses/malformed_body'
         '401':
           $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `token_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                token_required:
+                  $ref: '#/components/examples/token_required'
+        '404':
+          $ref: '#/components/responses/player_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -289,6 +381,9 @@ paths:
       summary: Open a game
       description: 'You take seat 0. Every field is optional: no body at all opens a private table for two. The id is the
         invitation.'
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: lang
         in: query
@@ -308,6 +403,11 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: false
         content:
@@ -341,16 +441,24 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated'
-        '409':
-          description: '`too_many_games`'
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
               examples:
-                too_many_games:
-                  $ref: '#/components/examples/too_many_games'
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '409':
+          $ref: '#/components/responses/too_many_games'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -369,10 +477,38 @@ paths:
       - Games
       summary: List your games, open tables or games to watch
       description: Newest first. Pass `next_cursor` as `cursor` until it is null.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: status
+        in: query
+        description: Only games with one of these statuses. `playing` leaves out those that the player has left.
+        schema:
+          type: array
+          items:
+            type: string
+            enum:
+            - waiting
+            - playing
+            - finished
+            - cancelled
+          maxItems: 4
+      - name: limit
+        in: query
+        description: 'Games on a page. Default: 20.'
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 100
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
         schema:
           type: string
       - name: scope
@@ -384,16 +520,9 @@ paths:
           - mine
           - open
           - live
-      - name: limit
-        in: query
-        description: 'Games on a page. Default: 20.'
-        schema:
-          type: integer
-          minimum: 1
-          maximum: 100
-      - name: cursor
-        in: query
-        description: The `next_cursor` of the page before.
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -415,6 +544,21 @@ paths:
           $ref: '#/components/responses/malformed_body'
         '401':
           $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+        '404':
+          $ref: '#/components/responses/player_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -435,6 +579,9 @@ paths:
       summary: Read a game, or wait for it to change
       description: 'With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
         When time runs out, the answer is the ordinary one. It has events only if you give `after`.'
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -473,6 +620,11 @@ paths:
         description: The `ETag` of the answer that you have.
         schema:
           type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       responses:
         '200':
           description: Your view of a game now, with the events that led there.
@@ -497,7 +649,18 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated'
+          description: '`suspended`, `admin_only`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
         '404':
           $ref: '#/components/responses/not_found'
         '413':
@@ -520,6 +683,9 @@ paths:
       summary: Play a finished game's table again
       description: The first call opens a game with the same rules, clock, hints and bots, and sets `rematch_id` on the old
         one. Later calls join it. The answer is the new game.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -546,6 +712,11 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: false
         content:
@@ -575,12 +746,18 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          description: '`not_seated`, `not_invited`'
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`, `not_invited`'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
               examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
                 not_seated:
                   $ref: '#/components/examples/not_seated'
                 not_invited:
@@ -625,6 +802,9 @@ paths:
       - Games
       summary: Get a finished game's record
       description: It reveals the seed and every card, is the same for every reader, and is what `gofish verify` checks.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -636,6 +816,11 @@ paths:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -658,7 +843,18 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated'
+          description: '`suspended`, `admin_only`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
         '404':
           $ref: '#/components/responses/not_found'
         '409':
@@ -690,6 +886,9 @@ paths:
       summary: Take the next seat
       description: The last seat taken starts the game. If you are seated already, that is fine, and a stand-in gives your
         seat back.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -716,6 +915,11 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: false
         content:
@@ -746,12 +950,18 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          description: '`not_seated`, `not_invited`'
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`, `not_invited`'
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
               examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
                 not_seated:
                   $ref: '#/components/examples/not_seated'
                 not_invited:
@@ -787,13 +997,16 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/seats/me:
-    patch:
-      operationId: set_give_policy
+  /v1/games/{id}/decline:
+    post:
+      operationId: decline_game
       tags:
       - Seats
-      summary: Change what you give when asked
-      description: There is no event, and nothing changes for anybody else. It does not answer a give that is already awaited.
+      summary: Say no to an invitation
+      description: You leave `invited`, and can no longer join. The event names nobody.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -813,6 +1026,124 @@ paths:
         schema:
           type: integer
           minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChangeBody'
+            example: {}
+      responses:
+        '200':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`, `not_invited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                not_invited:
+                  $ref: '#/components/examples/not_invited'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: '`stale_version`, `game_over`, `game_already_started`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                game_over:
+                  $ref: '#/components/examples/game_over'
+                game_already_started:
+                  $ref: '#/components/examples/game_already_started'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/seats/me:
+    patch:
+      operationId: set_give_policy
+      tags:
+      - Seats
+      summary: Change what you give when asked
+      description: There is no event, and nothing changes for anybody else. It does not answer a give that is already awaited.
+      security:
+      - token: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: true
         content:
@@ -841,7 +1172,20 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated'
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
         '404':
           $ref: '#/components/responses/not_found'
         '409':
@@ -874,6 +1218,9 @@ paths:
       - Seats
       summary: Leave
       description: Before the deal your seat is freed. After it a stand-in plays for you; join again before the end, or forfeit.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -900,6 +1247,11 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: false
         content:
@@ -929,7 +1281,20 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/not_seated'
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
         '404':
           $ref: '#/components/responses/not_found'
         '409':
@@ -961,7 +1326,10 @@ paths:
       tags:
       - Seats
       summary: Seat a bot
-      description: For the host, while the game waits.
+      description: For the host or the admin key alone, while the game waits.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -988,6 +1356,11 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: false
         content:
@@ -1018,7 +1391,20 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/forbidden'
+          description: '`suspended`, `admin_only`, `not_seated`, `not_host`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                not_host:
+                  $ref: '#/components/examples/not_host'
         '404':
           $ref: '#/components/responses/not_found'
         '409':
@@ -1054,7 +1440,11 @@ paths:
       tags:
       - Seats
       summary: Remove a player or a bot
-      description: For the host, while the game waits. A removed player cannot join again.
+      description: For the host, while the game waits. The admin key alone may remove anybody, and in a running game hands
+        their seat to a stand-in. A removed player cannot join again.
+      security:
+      - token: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -1081,6 +1471,11 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
       requestBody:
         required: true
         content:
@@ -1111,7 +1506,20 @@ paths:
         '401':
           $ref: '#/components/responses/unauthenticated'
         '403':
-          $ref: '#/components/responses/forbidden'
+          description: '`suspended`, `admin_only`, `not_seated`, `not_host`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                not_host:
+                  $ref: '#/components/examples/not_host'
         '404':
           $ref: '#/components/responses/not_found'
         '409':
@@ -1156,7 +1564,1437 @@ paths:
       tags:
       - Seats
       summary: Start with those who are seated
-      description: For the host, with two or more at the table.
+      description: For the host or the admin key alone, with two or more at the table.
+      security:
+      - token: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChangeBody'
+            example: {}
+      responses:
+        '200':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_seated`, `not_host`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                not_host:
+                  $ref: '#/components/examples/not_host'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: '`stale_version`, `game_over`, `game_already_started`, `too_few_players`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                stale_version:
+                  $ref: '#/components/examples/stale_version'
+                game_over:
+                  $ref: '#/components/examples/game_over'
+                game_already_started:
+                  $ref: '#/components/examples/game_already_started'
+                too_few_players:
+                  $ref: '#/components/examples/too_few_players'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/ask:
+    post:
+      operationId: ask
+      tags:
+      - Moves
+      summary: Ask another seat for a rank that you hold
+      description: '`you.can.ask` lists the ranks and the seats. The answer has what came of it, and any moves by bots.'
+      security:
+      - token: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AskBody'
+            example:
+              rank: '8'
+              target: 1
+      responses:
+        '200':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          $ref: '#/components/responses/conflict'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_target`, `rank_not_held`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
+                invalid_target:
+                  $ref: '#/components/examples/invalid_target'
+                rank_not_held:
+                  $ref: '#/components/examples/rank_not_held'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/give:
+    post:
+      operationId: give
+      tags:
+      - Moves
+      summary: Give one card or all
+      description: Due only when your `give_policy` is `decide`, and you hold the rank that you were asked for.
+      security:
+      - token: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GiveBody'
+            example:
+              give: one
+      responses:
+        '200':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          $ref: '#/components/responses/conflict'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/lay:
+    post:
+      operationId: lay
+      tags:
+      - Moves
+      summary: Lay a pair or a triple
+      description: Only under the rule `early_books`. The turn stays yours.
+      security:
+      - token: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LayBody'
+            example:
+              rank: '8'
+              count: 2
+      responses:
+        '200':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          $ref: '#/components/responses/conflict'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          description: '`invalid_request`, `idempotency_key_reused`, `rank_not_held`, `too_few_cards`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
+                rank_not_held:
+                  $ref: '#/components/examples/rank_not_held'
+                too_few_cards:
+                  $ref: '#/components/examples/too_few_cards'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/hint:
+    get:
+      operationId: read_hint
+      tags:
+      - Moves
+      summary: Ask what the hard bot would do
+      description: It draws only on what you have seen, and changes nothing.
+      security:
+      - token: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: What the hard bot would do in your place, and why.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Hint'
+              examples:
+                Hint:
+                  $ref: '#/components/examples/Hint'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_seated`, `hints_off`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+                hints_off:
+                  $ref: '#/components/examples/hints_off'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: '`game_not_started`, `game_over`, `not_your_turn`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_not_started:
+                  $ref: '#/components/examples/game_not_started'
+                game_over:
+                  $ref: '#/components/examples/game_over'
+                not_your_turn:
+                  $ref: '#/components/examples/not_your_turn'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/ticket:
+    post:
+      operationId: create_ticket
+      tags:
+      - Live
+      summary: Get a ticket for the stream
+      description: A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
+      security:
+      - token: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      responses:
+        '200':
+          description: Opens one game's stream as you, and nothing else, for as long as the game and your token last.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ticket'
+              examples:
+                Ticket:
+                  $ref: '#/components/examples/Ticket'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `token_required`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                token_required:
+                  $ref: '#/components/examples/token_required'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/games/{id}/stream:
+    get:
+      operationId: stream_game
+      tags:
+      - Live
+      summary: Stream a game
+      description: Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes
+        on connecting and one after every change; a comment comes every 7 s. `Last-Event-ID`, else `after`, says where to
+        resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of a
+        429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
+      security:
+      - token: []
+      - admin_key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: ticket
+        in: query
+        description: In place of the token, for a client that cannot set headers.
+        schema:
+          type: string
+      - name: Last-Event-ID
+        in: header
+        description: The `id` of the last message that you got.
+        schema:
+          type: string
+      - name: Gofish-Player
+        in: header
+        description: 'With the admin key: the id of the player to act as.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Messages whose data is a `Game`.
+          content:
+            text/event-stream:
+              schema:
+                type: string
+              example: 'id: 6
+
+                data: {"id": "7k3m9x2q4vbn", "version": 6, …}
+
+
+                '
+        '204':
+          description: The game is over, and you have every event.
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '500':
+          $ref: '#/components/responses/internal_error'
+  /v1/admin/players:
+    post:
+      operationId: get_or_create_player
+      tags:
+      - Admin
+      summary: Find or make the player for one of your users
+      description: 201 with a new, managed player, who has no token and never expires. If that `external_id` has a player
+        already, 200 with that player, unchanged.
+      security:
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ManagedPlayerBody'
+            example:
+              name: Ada
+              external_id: chat:17
+      responses:
+        '201':
+          description: A player.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+              examples:
+                Player:
+                  $ref: '#/components/examples/Player'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '200':
+          description: A player.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+              examples:
+                Player:
+                  $ref: '#/components/examples/Player'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    get:
+      operationId: find_player
+      tags:
+      - Admin
+      summary: Find a player by your own id for them
+      description: Find a player by your own id for them.
+      security:
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: external_id
+        in: query
+        description: Who this is to your backend. Compared exactly; an integer is read as its digits.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        required: true
+      responses:
+        '200':
+          description: A player.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+              examples:
+                Player:
+                  $ref: '#/components/examples/Player'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/admin/players/{player_id}:
+    get:
+      operationId: read_player
+      tags:
+      - Admin
+      summary: Read any player
+      description: Read any player.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A player.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+              examples:
+                Player:
+                  $ref: '#/components/examples/Player'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    patch:
+      operationId: change_player
+      tags:
+      - Admin
+      summary: Rename or suspend a player, or lift a suspension
+      description: Games that they have already joined keep the old name. Lifting a suspension brings their tokens back.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlayerChangeBody'
+            example:
+              suspended: true
+      responses:
+        '200':
+          description: A player.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Player'
+              examples:
+                Player:
+                  $ref: '#/components/examples/Player'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    delete:
+      operationId: delete_player
+      tags:
+      - Admin
+      summary: Delete a player, and erase their name
+      description: They leave every unfinished game, and their `external_id` is free at once. Within a minute, all their seats
+        and events say `Deleted player`.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Done.
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/admin/players/{player_id}/tokens:
+    post:
+      operationId: create_token
+      tags:
+      - Admin
+      summary: Make a token for one of a player's devices
+      description: A player has at most 20, and the oldest makes way.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewTokenBody'
+            example:
+              label: phone
+              expires_in: 86400
+      responses:
+        '201':
+          description: A new token, for one device.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+              examples:
+                NewToken:
+                  $ref: '#/components/examples/NewToken'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    get:
+      operationId: list_tokens
+      tags:
+      - Admin
+      summary: List a player's tokens, the one from signing up included
+      description: List a player's tokens, the one from signing up included.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: A player's tokens, oldest first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenList'
+              examples:
+                TokenList:
+                  $ref: '#/components/examples/TokenList'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    delete:
+      operationId: revoke_tokens
+      tags:
+      - Admin
+      summary: Sign a player out everywhere
+      description: Their tickets stop too, and their open streams show nothing more.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Done.
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/admin/players/{player_id}/tokens/{token_id}:
+    delete:
+      operationId: revoke_token
+      tags:
+      - Admin
+      summary: Sign one device out
+      description: Its tickets stop too, and its open streams show nothing more.
+      security:
+      - admin_key: []
+      parameters:
+      - name: player_id
+        in: path
+        description: The player's id.
+        schema:
+          type: string
+        required: true
+        example: p4w8c2hd6r0t
+      - name: token_id
+        in: path
+        description: The token's `id`, not the token itself.
+        schema:
+          type: string
+        required: true
+        example: t9d2k6wq3m8h
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      responses:
+        '204':
+          description: Done.
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`, `token_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                token_not_found:
+                  $ref: '#/components/examples/token_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/admin/games:
+    post:
+      operationId: organize_game
+      tags:
+      - Admin
+      summary: Open a game for some players
+      description: It seats all of them or none, and then the bots. No player has a host's powers in it, or can open a rematch.
+      security:
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OrganizedGameBody'
+            example:
+              players:
+              - p4w8c2hd6r0t
+              bots:
+              - medium
+              metadata:
+                channel: general
+      responses:
+        '201':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+            Location:
+              $ref: '#/components/headers/Location'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '409':
+          $ref: '#/components/responses/too_many_games'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    get:
+      operationId: list_all_games
+      tags:
+      - Admin
+      summary: List every unfinished game, or one player's games
+      description: Newest first, as a watcher sees them. An unfinished game is listed once it has changed with an admin key
+        set.
+      security:
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: status
+        in: query
+        description: Only games with one of these statuses. `playing` leaves out those that the player has left.
+        schema:
+          type: array
+          items:
+            type: string
+            enum:
+            - waiting
+            - playing
+            - finished
+            - cancelled
+          maxItems: 4
+      - name: limit
+        in: query
+        description: 'Games on a page. Default: 20.'
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 100
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+      - name: player_id
+        in: query
+        description: List this player's games, in place of every unfinished one.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Games, newest first and without events.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GamePage'
+              examples:
+                GamePage:
+                  $ref: '#/components/examples/GamePage'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/admin/games/{id}/end:
+    post:
+      operationId: end_game
+      tags:
+      - Admin
+      summary: End a game
+      description: One that waits is cancelled. One that runs finishes with the reason `ended`, and no winners.
+      security:
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -1203,8 +3041,6 @@ paths:
           headers:
             X-Request-Id:
               $ref: '#/components/headers/X-Request-Id'
-            RateLimit:
-              $ref: '#/components/headers/RateLimit'
             Idempotent-Replayed:
               $ref: '#/components/headers/Idempotent-Replayed'
         '400':
@@ -1214,9 +3050,18 @@ paths:
         '403':
           $ref: '#/components/responses/forbidden'
         '404':
-          $ref: '#/components/responses/not_found'
+          description: '`not_found`, `game_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                game_not_found:
+                  $ref: '#/components/examples/game_not_found'
         '409':
-          description: '`stale_version`, `game_over`, `game_already_started`, `too_few_players`'
+          description: '`stale_version`, `game_over`'
           content:
             application/problem+json:
               schema:
@@ -1226,10 +3071,6 @@ paths:
                   $ref: '#/components/examples/stale_version'
                 game_over:
                   $ref: '#/components/examples/game_over'
-                game_already_started:
-                  $ref: '#/components/examples/game_already_started'
-                too_few_players:
-                  $ref: '#/components/examples/too_few_players'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -1242,488 +3083,6 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/ask:
-    post:
-      operationId: ask
-      tags:
-      - Moves
-      summary: Ask another seat for a rank that you hold
-      description: '`you.can.ask` lists the ranks and the seats. The answer has what came of it, and any moves by bots.'
-      parameters:
-      - name: id
-        in: path
-        description: The game's id, in any case.
-        schema:
-          type: string
-        required: true
-        example: 7k3m9x2q4vbn
-      - name: lang
-        in: query
-        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: after
-        in: query
-        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
-        schema:
-          type: integer
-          minimum: 0
-      - name: Idempotency-Key
-        in: header
-        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/AskBody'
-            example:
-              rank: '8'
-              target: 1
-      responses:
-        '200':
-          description: Your view of a game now, with the events that led there.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Game'
-              examples:
-                Game:
-                  $ref: '#/components/examples/Game'
-          headers:
-            X-Request-Id:
-              $ref: '#/components/headers/X-Request-Id'
-            RateLimit:
-              $ref: '#/components/headers/RateLimit'
-            Idempotent-Replayed:
-              $ref: '#/components/headers/Idempotent-Replayed'
-        '400':
-          $ref: '#/components/responses/malformed_body'
-        '401':
-          $ref: '#/components/responses/unauthenticated'
-        '403':
-          $ref: '#/components/responses/not_seated'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '409':
-          $ref: '#/components/responses/conflict'
-        '413':
-          $ref: '#/components/responses/body_too_large'
-        '415':
-          $ref: '#/components/responses/unsupported_media_type'
-        '422':
-          description: '`invalid_request`, `idempotency_key_reused`, `invalid_target`, `rank_not_held`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-                idempotency_key_reused:
-                  $ref: '#/components/examples/idempotency_key_reused'
-                invalid_target:
-                  $ref: '#/components/examples/invalid_target'
-                rank_not_held:
-                  $ref: '#/components/examples/rank_not_held'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/give:
-    post:
-      operationId: give
-      tags:
-      - Moves
-      summary: Give one card or all
-      description: Due only when your `give_policy` is `decide`, and you hold the rank that you were asked for.
-      parameters:
-      - name: id
-        in: path
-        description: The game's id, in any case.
-        schema:
-          type: string
-        required: true
-        example: 7k3m9x2q4vbn
-      - name: lang
-        in: query
-        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: after
-        in: query
-        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
-        schema:
-          type: integer
-          minimum: 0
-      - name: Idempotency-Key
-        in: header
-        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/GiveBody'
-            example:
-              give: one
-      responses:
-        '200':
-          description: Your view of a game now, with the events that led there.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Game'
-              examples:
-                Game:
-                  $ref: '#/components/examples/Game'
-          headers:
-            X-Request-Id:
-              $ref: '#/components/headers/X-Request-Id'
-            RateLimit:
-              $ref: '#/components/headers/RateLimit'
-            Idempotent-Replayed:
-              $ref: '#/components/headers/Idempotent-Replayed'
-        '400':
-          $ref: '#/components/responses/malformed_body'
-        '401':
-          $ref: '#/components/responses/unauthenticated'
-        '403':
-          $ref: '#/components/responses/not_seated'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '409':
-          $ref: '#/components/responses/conflict'
-        '413':
-          $ref: '#/components/responses/body_too_large'
-        '415':
-          $ref: '#/components/responses/unsupported_media_type'
-        '422':
-          $ref: '#/components/responses/unprocessable_entity'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/lay:
-    post:
-      operationId: lay
-      tags:
-      - Moves
-      summary: Lay a pair or a triple
-      description: Only under the rule `early_books`. The turn stays yours.
-      parameters:
-      - name: id
-        in: path
-        description: The game's id, in any case.
-        schema:
-          type: string
-        required: true
-        example: 7k3m9x2q4vbn
-      - name: lang
-        in: query
-        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: after
-        in: query
-        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
-        schema:
-          type: integer
-          minimum: 0
-      - name: Idempotency-Key
-        in: header
-        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/LayBody'
-            example:
-              rank: '8'
-              count: 2
-      responses:
-        '200':
-          description: Your view of a game now, with the events that led there.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Game'
-              examples:
-                Game:
-                  $ref: '#/components/examples/Game'
-          headers:
-            X-Request-Id:
-              $ref: '#/components/headers/X-Request-Id'
-            RateLimit:
-              $ref: '#/components/headers/RateLimit'
-            Idempotent-Replayed:
-              $ref: '#/components/headers/Idempotent-Replayed'
-        '400':
-          $ref: '#/components/responses/malformed_body'
-        '401':
-          $ref: '#/components/responses/unauthenticated'
-        '403':
-          $ref: '#/components/responses/not_seated'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '409':
-          $ref: '#/components/responses/conflict'
-        '413':
-          $ref: '#/components/responses/body_too_large'
-        '415':
-          $ref: '#/components/responses/unsupported_media_type'
-        '422':
-          description: '`invalid_request`, `idempotency_key_reused`, `rank_not_held`, `too_few_cards`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                invalid_request:
-                  $ref: '#/components/examples/invalid_request'
-                idempotency_key_reused:
-                  $ref: '#/components/examples/idempotency_key_reused'
-                rank_not_held:
-                  $ref: '#/components/examples/rank_not_held'
-                too_few_cards:
-                  $ref: '#/components/examples/too_few_cards'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/hint:
-    get:
-      operationId: read_hint
-      tags:
-      - Moves
-      summary: Ask what the hard bot would do
-      description: It draws only on what you have seen, and changes nothing.
-      parameters:
-      - name: id
-        in: path
-        description: The game's id, in any case.
-        schema:
-          type: string
-        required: true
-        example: 7k3m9x2q4vbn
-      - name: lang
-        in: query
-        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      responses:
-        '200':
-          description: What the hard bot would do in your place, and why.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Hint'
-              examples:
-                Hint:
-                  $ref: '#/components/examples/Hint'
-          headers:
-            X-Request-Id:
-              $ref: '#/components/headers/X-Request-Id'
-            RateLimit:
-              $ref: '#/components/headers/RateLimit'
-        '400':
-          $ref: '#/components/responses/malformed_body'
-        '401':
-          $ref: '#/components/responses/unauthenticated'
-        '403':
-          description: '`not_seated`, `hints_off`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                not_seated:
-                  $ref: '#/components/examples/not_seated'
-                hints_off:
-                  $ref: '#/components/examples/hints_off'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '409':
-          description: '`game_not_started`, `game_over`, `not_your_turn`'
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-              examples:
-                game_not_started:
-                  $ref: '#/components/examples/game_not_started'
-                game_over:
-                  $ref: '#/components/examples/game_over'
-                not_your_turn:
-                  $ref: '#/components/examples/not_your_turn'
-        '413':
-          $ref: '#/components/responses/body_too_large'
-        '415':
-          $ref: '#/components/responses/unsupported_media_type'
-        '422':
-          $ref: '#/components/responses/invalid_request'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/ticket:
-    post:
-      operationId: create_ticket
-      tags:
-      - Live
-      summary: Get a ticket for the stream
-      description: A browser's `EventSource` cannot set headers, and a token is never accepted in a URL.
-      parameters:
-      - name: id
-        in: path
-        description: The game's id, in any case.
-        schema:
-          type: string
-        required: true
-        example: 7k3m9x2q4vbn
-      - name: lang
-        in: query
-        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: Idempotency-Key
-        in: header
-        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 255
-      responses:
-        '200':
-          description: Opens one game's stream as you, and nothing else, for as long as the game and your token last.
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Ticket'
-              examples:
-                Ticket:
-                  $ref: '#/components/examples/Ticket'
-          headers:
-            X-Request-Id:
-              $ref: '#/components/headers/X-Request-Id'
-            RateLimit:
-              $ref: '#/components/headers/RateLimit'
-            Idempotent-Replayed:
-              $ref: '#/components/headers/Idempotent-Replayed'
-        '400':
-          $ref: '#/components/responses/malformed_body'
-        '401':
-          $ref: '#/components/responses/unauthenticated'
-        '403':
-          $ref: '#/components/responses/not_seated'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '413':
-          $ref: '#/components/responses/body_too_large'
-        '415':
-          $ref: '#/components/responses/unsupported_media_type'
-        '422':
-          $ref: '#/components/responses/unprocessable_entity'
-        '429':
-          $ref: '#/components/responses/rate_limited'
-        '500':
-          $ref: '#/components/responses/internal_error'
-        '503':
-          $ref: '#/components/responses/service_unavailable'
-  /v1/games/{id}/stream:
-    get:
-      operationId: stream_game
-      tags:
-      - Live
-      summary: Stream a game
-      description: Each unnamed message is a Game with the events since the last one, and its `id` is the version. One comes
-        on connecting and one after every change; a comment comes every 7 s. `Last-Event-ID`, else `after`, says where to
-        resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of a
-        429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
-      security:
-      - token: []
-      - {}
-      parameters:
-      - name: id
-        in: path
-        description: The game's id, in any case.
-        schema:
-          type: string
-        required: true
-        example: 7k3m9x2q4vbn
-      - name: lang
-        in: query
-        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: after
-        in: query
-        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
-        schema:
-          type: integer
-          minimum: 0
-      - name: ticket
-        in: query
-        description: In place of the token, for a client that cannot set headers.
-        schema:
-          type: string
-      - name: Last-Event-ID
-        in: header
-        description: The `id` of the last message that you got.
-        schema:
-          type: string
-      responses:
-        '200':
-          description: Messages whose data is a `Game`.
-          content:
-            text/event-stream:
-              schema:
-                type: string
-              example: 'id: 6
-
-                data: {"id": "7k3m9x2q4vbn", "version": 6, …}
-
-
-                '
-        '204':
-          description: The game is over, and you have every event.
-        '400':
-          $ref: '#/components/responses/malformed_body'
-        '401':
-          $ref: '#/components/responses/unauthenticated'
-        '403':
-          $ref: '#/components/responses/not_seated'
-        '404':
-          $ref: '#/components/responses/not_found'
-        '413':
-          $ref: '#/components/responses/body_too_large'
-        '415':
-          $ref: '#/components/responses/unsupported_media_type'
-        '422':
-          $ref: '#/components/responses/invalid_request'
-        '500':
-          $ref: '#/components/responses/internal_error'
   /healthz:
     get:
       operationId: check_health
@@ -1949,7 +3308,9 @@ components:
 
         | `cancelled` |  | The game will never start. |
 
-        | `rematch` | game_id | A player has opened a rematch. |'
+        | `rematch` | game_id | A player has opened a rematch. |
+
+        | `declined` |  | An invited player has said no. |'
       type: object
       properties:
         seq:
@@ -1958,7 +3319,7 @@ components:
         type:
           type: string
           description: '`started`, `asked`, `received`, `missed`, `stole`, `drew`, `booked`, `finished`, `joined`, `left`,
-            `timed_out`, `cancelled`, `rematch`, or a value added later.'
+            `timed_out`, `cancelled`, `rematch`, `declined`, or a value added later.'
           x-known:
           - started
           - asked
@@ -1973,6 +3334,7 @@ components:
           - timed_out
           - cancelled
           - rematch
+          - declined
         seat:
           description: Where there is a target, the asker.
           type: integer
@@ -2013,7 +3375,7 @@ components:
         reason:
           type: string
           description: '`empty_hand`, `lucky`, `miss`, `replace`, `left`, `removed`, `timed_out`, `abandoned`, `ask_limit`,
-            `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
+            `ended`, `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
           x-known:
           - empty_hand
           - lucky
@@ -2024,6 +3386,7 @@ components:
           - timed_out
           - abandoned
           - ask_limit
+          - ended
           - hand_empty
           - played_out
           - stock_empty
@@ -2137,9 +3500,40 @@ components:
         created_at:
           type: string
           format: date-time
+        updated_at:
+          description: The time of the latest event.
+          type: string
+          format: date-time
         expires_at:
           type: string
           format: date-time
+        organizer:
+          description: The `host` has a host's powers only under `player`. `admin`, `match`, `player`, or a value added later.
+          type: string
+          x-known:
+          - admin
+          - match
+          - player
+        invited:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: Null if anybody may join. Else the players who alone may, or empty if you are not one.
+        metadata:
+          type:
+          - object
+          - 'null'
+          additionalProperties:
+            type: string
+          description: The admin's own labels; null for everybody else.
+        starts_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When bots will fill a quick match that waits.
         events:
           type: array
           items:
@@ -2163,7 +3557,12 @@ components:
       - commitment
       - rematch_id
       - created_at
+      - updated_at
       - expires_at
+      - organizer
+      - invited
+      - metadata
+      - starts_at
       - events
     GamePage:
       title: GamePage
@@ -2234,9 +3633,37 @@ components:
         count:
           type: integer
       required: []
+    NewToken:
+      title: NewToken
+      description: A new token, for one device.
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          type:
+          - string
+          - 'null'
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        token:
+          description: 'Shown once: only its hash is stored.'
+          type: string
+      required:
+      - id
+      - label
+      - created_at
+      - expires_at
+      - token
     Player:
       title: Player
-      description: You. Others see your id and your name at a table.
+      description: A player. Others see only the id and the name, at a table.
       type: object
       properties:
         id:
@@ -2246,10 +3673,19 @@ components:
         created_at:
           type: string
           format: date-time
+        external_id:
+          type:
+          - string
+          - 'null'
+          description: Who this is to the admin's backend, which manages them.
+        suspended:
+          type: boolean
       required:
       - id
       - name
       - created_at
+      - external_id
+      - suspended
     PlayerWithToken:
       title: PlayerWithToken
       description: You, with a new token.
@@ -2262,6 +3698,13 @@ components:
         created_at:
           type: string
           format: date-time
+        external_id:
+          type:
+          - string
+          - 'null'
+          description: Who this is to the admin's backend, which manages them.
+        suspended:
+          type: boolean
         token:
           description: 'Shown once: only its hash is stored.'
           type: string
@@ -2269,6 +3712,8 @@ components:
       - id
       - name
       - created_at
+      - external_id
+      - suspended
       - token
     PracticeDeck:
       title: PracticeDeck
@@ -2295,12 +3740,14 @@ components:
           type: integer
         code:
           type: string
-          description: '`body_too_large`, `game_already_started`, `game_not_finished`, `game_not_found`, `game_not_started`,
+          description: '`admin_only`, `body_too_large`, `game_already_started`, `game_not_finished`, `game_not_found`, `game_not_started`,
             `game_over`, `hints_off`, `idempotency_key_reused`, `internal_error`, `invalid_request`, `invalid_target`, `malformed_body`,
-            `method_not_allowed`, `not_found`, `not_host`, `not_invited`, `not_seated`, `not_your_turn`, `rank_not_held`,
-            `rate_limited`, `stale_version`, `too_few_cards`, `too_few_players`, `too_many_changes`, `too_many_games`, `unauthenticated`,
-            `unavailable`, `unreadable`, `unsupported_media_type`, `wrong_action`, or a value added later.'
+            `method_not_allowed`, `not_found`, `not_host`, `not_invited`, `not_seated`, `not_your_turn`, `player_not_found`,
+            `player_required`, `rank_not_held`, `rate_limited`, `stale_version`, `suspended`, `token_not_found`, `token_required`,
+            `too_few_cards`, `too_few_players`, `too_many_changes`, `too_many_games`, `unauthenticated`, `unavailable`, `unreadable`,
+            `unsupported_media_type`, `wrong_action`, or a value added later.'
           x-known:
+          - admin_only
           - body_too_large
           - game_already_started
           - game_not_finished
@@ -2319,9 +3766,14 @@ components:
           - not_invited
           - not_seated
           - not_your_turn
+          - player_not_found
+          - player_required
           - rank_not_held
           - rate_limited
           - stale_version
+          - suspended
+          - token_not_found
+          - token_required
           - too_few_cards
           - too_few_players
           - too_many_changes
@@ -2400,7 +3852,7 @@ components:
         type:
           type: string
           description: '`started`, `asked`, `received`, `missed`, `stole`, `drew`, `booked`, `finished`, `joined`, `left`,
-            `timed_out`, `cancelled`, `rematch`, or a value added later.'
+            `timed_out`, `cancelled`, `rematch`, `declined`, or a value added later.'
           x-known:
           - started
           - asked
@@ -2415,6 +3867,7 @@ components:
           - timed_out
           - cancelled
           - rematch
+          - declined
         seat:
           description: Where there is a target, the asker.
           type: integer
@@ -2455,7 +3908,7 @@ components:
         reason:
           type: string
           description: '`empty_hand`, `lucky`, `miss`, `replace`, `left`, `removed`, `timed_out`, `abandoned`, `ask_limit`,
-            `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
+            `ended`, `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
           x-known:
           - empty_hand
           - lucky
@@ -2466,6 +3919,7 @@ components:
           - timed_out
           - abandoned
           - ask_limit
+          - ended
           - hand_empty
           - played_out
           - stock_empty
@@ -2507,10 +3961,11 @@ components:
             type: integer
         reason:
           type: string
-          description: '`abandoned`, `ask_limit`, `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
+          description: '`abandoned`, `ask_limit`, `ended`, `hand_empty`, `played_out`, `stock_empty`, or a value added later.'
           x-known:
           - abandoned
           - ask_limit
+          - ended
           - hand_empty
           - played_out
           - stock_empty
@@ -2593,6 +4048,9 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Book'
+        label:
+          description: 'The name, made unlike any other here: `Ada (2)`. Not in records.'
+          type: string
       required:
       - seat
       - player_id
@@ -2610,6 +4068,41 @@ components:
           type: string
       required:
       - ticket
+    Token:
+      title: Token
+      description: One of a player's tokens.
+      type: object
+      properties:
+        id:
+          type: string
+        label:
+          type:
+          - string
+          - 'null'
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+      required:
+      - id
+      - label
+      - created_at
+      - expires_at
+    TokenList:
+      title: TokenList
+      description: A player's tokens, oldest first.
+      type: object
+      properties:
+        tokens:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+      required:
+      - tokens
     Turn:
       title: Turn
       description: Who must move, and by when. While a give is awaited, `asker` and `rank` say what was asked.
@@ -2768,7 +4261,7 @@ components:
           - 'null'
           minimum: 2
           maximum: 6
-          description: 'Default: you and the bots, and at least 2. A full table starts.'
+          description: 'Default: the people and the bots, and at least 2. A full table starts.'
         bots:
           type: array
           items:
@@ -2778,7 +4271,7 @@ components:
             - medium
             - hard
           maxItems: 5
-          description: Seated after you.
+          description: Seated after the people.
         rules:
           $ref: '#/components/schemas/RulesBody'
         visibility:
@@ -2810,6 +4303,13 @@ components:
           description: 'What you give when asked: `all` (the default), `one`, or `decide` each time. Nobody else sees it.'
         practice:
           $ref: '#/components/schemas/PracticeBody'
+        invited:
+          type: array
+          items:
+            type: string
+          maxItems: 20
+          description: The only other players who may join.
+          minItems: 1
       additionalProperties: false
     ChangeBody:
       type: object
@@ -2939,6 +4439,126 @@ components:
       required:
       - rank
       additionalProperties: false
+    ManagedPlayerBody:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 32
+          description: 'What others see: any script, or emoji.'
+        external_id:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: Who this is to your backend. Compared exactly; an integer is read as its digits.
+      required:
+      - external_id
+      - name
+      additionalProperties: false
+    PlayerChangeBody:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 32
+          description: 'What others see: any script, or emoji.'
+        suspended:
+          type:
+          - boolean
+          - 'null'
+          description: A suspended player leaves every unfinished game, and can do nothing until it is lifted.
+      additionalProperties: false
+    NewTokenBody:
+      type: object
+      properties:
+        label:
+          type: string
+          minLength: 1
+          maxLength: 32
+          description: For you to tell devices apart.
+        expires_in:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 31536000
+          description: 'Seconds. Default: never.'
+      additionalProperties: false
+    OrganizedGameBody:
+      type: object
+      properties:
+        max_seats:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: 'Default: the people and the bots, and at least 2. A full table starts.'
+        bots:
+          type: array
+          items:
+            type: string
+            enum:
+            - easy
+            - medium
+            - hard
+          maxItems: 5
+          description: Seated after the people.
+        rules:
+          $ref: '#/components/schemas/RulesBody'
+        visibility:
+          type: string
+          enum:
+          - private
+          - unlisted
+          - public
+          description: Whoever has the id may look and join while the game waits. After that, `private` (the default) is for
+            its players, and `unlisted` lets whoever has the id watch. `public` is also listed.
+        turn_seconds:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 604800
+          description: 'Time for each move; 0 for no clock. Default: 120 if public, else 0.'
+        hints:
+          type:
+          - boolean
+          - 'null'
+          description: 'Whether players may ask for hints. Default: true unless public.'
+        give_policy:
+          type: string
+          enum:
+          - all
+          - one
+          - decide
+          description: 'What you give when asked: `all` (the default), `one`, or `decide` each time. Nobody else sees it.'
+        practice:
+          $ref: '#/components/schemas/PracticeBody'
+        invited:
+          type: array
+          items:
+            type: string
+          maxItems: 20
+          description: The only other players who may join.
+          minItems: 1
+        players:
+          type: array
+          items:
+            type: string
+          maxItems: 6
+          description: Seated in this order.
+          minItems: 1
+        metadata:
+          type: object
+          additionalProperties:
+            type: string
+          description: Your own labels, 512 bytes in all as JSON. Only the admin key is shown them.
+      required:
+      - players
+      additionalProperties: false
     Health:
       type: object
       properties:
@@ -2963,11 +4583,17 @@ components:
       - method_not_allowed
       - body_too_large
       - unauthenticated
+      - suspended
       - rate_limited
+      - admin_only
+      - player_required
+      - token_required
       - unsupported_media_type
       - malformed_body
       - invalid_request
       - idempotency_key_reused
+      - player_not_found
+      - token_not_found
       - game_not_found
       - not_seated
       - not_host
@@ -2994,11 +4620,17 @@ components:
       - CODE_METHOD_NOT_ALLOWED
       - CODE_BODY_TOO_LARGE
       - CODE_UNAUTHENTICATED
+      - CODE_SUSPENDED
       - CODE_RATE_LIMITED
+      - CODE_ADMIN_ONLY
+      - CODE_PLAYER_REQUIRED
+      - CODE_TOKEN_REQUIRED
       - CODE_UNSUPPORTED_MEDIA_TYPE
       - CODE_MALFORMED_BODY
       - CODE_INVALID_REQUEST
       - CODE_IDEMPOTENCY_KEY_REUSED
+      - CODE_PLAYER_NOT_FOUND
+      - CODE_TOKEN_NOT_FOUND
       - CODE_GAME_NOT_FOUND
       - CODE_NOT_SEATED
       - CODE_NOT_HOST
@@ -3042,12 +4674,14 @@ components:
       - played_out
       - ask_limit
       - abandoned
+      - ended
       x-enum-varnames:
       - END_REASON_STOCK_EMPTY
       - END_REASON_HAND_EMPTY
       - END_REASON_PLAYED_OUT
       - END_REASON_ASK_LIMIT
       - END_REASON_ABANDONED
+      - END_REASON_ENDED
     Ending:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -3076,6 +4710,7 @@ components:
       - timed_out
       - cancelled
       - rematch
+      - declined
       x-enum-varnames:
       - EVENT_TYPE_STARTED
       - EVENT_TYPE_ASKED
@@ -3090,6 +4725,7 @@ components:
       - EVENT_TYPE_TIMED_OUT
       - EVENT_TYPE_CANCELLED
       - EVENT_TYPE_REMATCH
+      - EVENT_TYPE_DECLINED
     GivePolicy:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -3143,6 +4779,17 @@ components:
       - LEVEL_EASY
       - LEVEL_MEDIUM
       - LEVEL_HARD
+    Organizer:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - player
+      - admin
+      - match
+      x-enum-varnames:
+      - ORGANIZER_PLAYER
+      - ORGANIZER_ADMIN
+      - ORGANIZER_MATCH
     Rank:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -3612,6 +5259,27 @@ components:
       - at
       - text
       - game_id
+    DeclinedEvent:
+      description: An invited player has said no.
+      type: object
+      properties:
+        seq:
+          description: Counts from 1, without gaps.
+          type: integer
+        type:
+          type: string
+          const: declined
+        at:
+          type: string
+          format: date-time
+        text:
+          description: A sentence for you. Show it for a type that you do not know.
+          type: string
+      required:
+      - seq
+      - type
+      - at
+      - text
     AskHint:
       description: A `Hint` to ask.
       type: object
@@ -3717,6 +5385,7 @@ components:
             - 8D
             - 8H
             - 8S
+          label: Ada
         - seat: 1
           player_id: null
           name: Marlin
@@ -3724,6 +5393,7 @@ components:
           stand_in: false
           card_count: 3
           books: []
+          label: Marlin
         stock_count: 44
         turn:
           seat: 0
@@ -3748,7 +5418,12 @@ components:
         commitment: null
         rematch_id: null
         created_at: '2027-01-15T08:00:00Z'
+        updated_at: '2027-01-15T08:00:00Z'
         expires_at: '2027-02-14T08:00:00Z'
+        organizer: player
+        invited: null
+        metadata: null
+        starts_at: null
         events:
         - seq: 4
           type: asked
@@ -3814,6 +5489,7 @@ components:
               - 8D
               - 8H
               - 8S
+            label: Ada
           - seat: 1
             player_id: null
             name: Marlin
@@ -3821,6 +5497,7 @@ components:
             stand_in: false
             card_count: 3
             books: []
+            label: Marlin
           stock_count: 44
           turn:
             seat: 0
@@ -3845,7 +5522,12 @@ components:
           commitment: null
           rematch_id: null
           created_at: '2027-01-15T08:00:00Z'
+          updated_at: '2027-01-15T08:00:00Z'
           expires_at: '2027-02-14T08:00:00Z'
+          organizer: player
+          invited: null
+          metadata: null
+          starts_at: null
           events: []
         next_cursor: null
     Record:
@@ -4030,12 +5712,30 @@ components:
         id: p4w8c2hd6r0t
         name: Ada
         created_at: '2027-01-15T08:00:00Z'
+        external_id: null
+        suspended: false
     PlayerWithToken:
       value:
         id: p4w8c2hd6r0t
         name: Ada
         created_at: '2027-01-15T08:00:00Z'
+        external_id: null
+        suspended: false
         token: your-token
+    NewToken:
+      value:
+        id: t9d2k6wq3m8h
+        label: phone
+        created_at: '2027-01-15T08:00:00Z'
+        expires_at: '2027-01-16T08:00:00Z'
+        token: their-token
+    TokenList:
+      value:
+        tokens:
+        - id: t9d2k6wq3m8h
+          label: phone
+          created_at: '2027-01-15T08:00:00Z'
+          expires_at: '2027-01-16T08:00:00Z'
     Ticket:
       value:
         ticket: your-ticket
@@ -4067,6 +5767,13 @@ components:
         status: 401
         code: unauthenticated
         detail: 'Send `Authorization: Bearer TOKEN`, with your newest token.'
+    suspended:
+      value:
+        type: /docs#suspended
+        title: Player suspended
+        status: 403
+        code: suspended
+        detail: Only whoever runs the service can lift that.
     rate_limited:
       value:
         type: /docs#rate_limited
@@ -4074,6 +5781,27 @@ components:
         status: 429
         code: rate_limited
         detail: Wait for `Retry-After` seconds.
+    admin_only:
+      value:
+        type: /docs#admin_only
+        title: For the admin only
+        status: 403
+        code: admin_only
+        detail: This is up to the backend that holds the admin key.
+    player_required:
+      value:
+        type: /docs#player_required
+        title: A player is needed
+        status: 403
+        code: player_required
+        detail: 'Send `Gofish-Player: PLAYER_ID` with the admin key.'
+    token_required:
+      value:
+        type: /docs#token_required
+        title: A token is needed
+        status: 403
+        code: token_required
+        detail: Make one for the player, and call with that.
     unsupported_media_type:
       value:
         type: /docs#unsupported_media_type
@@ -4102,6 +5830,20 @@ components:
         status: 422
         code: idempotency_key_reused
         detail: Give each new request a new key.
+    player_not_found:
+      value:
+        type: /docs#player_not_found
+        title: No such player
+        status: 404
+        code: player_not_found
+        detail: Check the id; the player may have been deleted.
+    token_not_found:
+      value:
+        type: /docs#token_not_found
+        title: No such token
+        status: 404
+        code: token_not_found
+        detail: List the player's tokens; it may have expired.
     game_not_found:
       value:
         type: /docs#game_not_found
@@ -4129,7 +5871,7 @@ components:
         title: Not invited
         status: 403
         code: not_invited
-        detail: You were removed, or this is other people's rematch.
+        detail: You were removed, or the game is for other people.
     hints_off:
       value:
         type: /docs#hints_off
@@ -4254,6 +5996,10 @@ components:
       type: http
       scheme: bearer
       description: From signing up.
+    admin_key:
+      type: http
+      scheme: bearer
+      description: The service's `GOFISH_ADMIN_KEY`.
   responses:
     malformed_body:
       description: '`malformed_body`'
@@ -4273,28 +6019,19 @@ components:
           examples:
             unauthenticated:
               $ref: '#/components/examples/unauthenticated'
-    not_seated:
-      description: '`not_seated`'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
-          examples:
-            not_seated:
-              $ref: '#/components/examples/not_seated'
     forbidden:
-      description: '`not_seated`, `not_host`'
+      description: '`suspended`, `admin_only`'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
           examples:
-            not_seated:
-              $ref: '#/components/examples/not_seated'
-            not_host:
-              $ref: '#/components/examples/not_host'
+            suspended:
+              $ref: '#/components/examples/suspended'
+            admin_only:
+              $ref: '#/components/examples/admin_only'
     not_found:
-      description: '`not_found`, `game_not_found`'
+      description: '`not_found`, `player_not_found`, `game_not_found`'
       content:
         application/problem+json:
           schema:
@@ -4302,8 +6039,19 @@ components:
           examples:
             not_found:
               $ref: '#/components/examples/not_found'
+            player_not_found:
+              $ref: '#/components/examples/player_not_found'
             game_not_found:
               $ref: '#/components/examples/game_not_found'
+    player_not_found:
+      description: '`player_not_found`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            player_not_found:
+              $ref: '#/components/examples/player_not_found'
     conflict:
       description: '`stale_version`, `game_not_started`, `game_over`, `not_your_turn`, `wrong_action`'
       content:
@@ -4321,6 +6069,15 @@ components:
               $ref: '#/components/examples/not_your_turn'
             wrong_action:
               $ref: '#/components/examples/wrong_action'
+    too_many_games:
+      description: '`too_many_games`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            too_many_games:
+              $ref: '#/components/examples/too_many_games'
     body_too_large:
       description: '`body_too_large`'
       content:

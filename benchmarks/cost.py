@@ -5,6 +5,7 @@ Each figure is a median, with its quartiles, over short rounds that alternate wi
 
 import gc
 import os
+import re
 import sys
 import time
 from functools import partial
@@ -19,8 +20,9 @@ from gofish.app import create_backend
 from gofish.domain.ids import random_id
 from gofish.settings import Settings
 from gofish.store.formats import Receipt
-from gofish.store.games import StoredGame
+from gofish.store.games import Change, StoredGame
 from gofish.store.redis.address import parse_address
+from tests.support.admin import ADMIN_KEY
 from tests.support.releases import FirstRelease
 
 WARM_UP = 5
@@ -67,6 +69,25 @@ def _costs(rig, tables, requests, clients):
     after = redis_so_far()
     tables.note(answers)
     return worker, *((end - start) / len(requests) for start, end in zip(before, after, strict=True))
+
+
+def acting_for_a_player():
+    with service(admin_key=ADMIN_KEY) as rig:
+        sides = [Tables(rig, BATCH // 2) for _ in range(2)]
+        ratios = []
+        for _ in range(ROUNDS):
+            by_token = move_cost(rig, sides[0])
+            sides[1].look()
+            by_key, answers = rig.cost([_as_admin(move) for move in sides[1].moves()])
+            sides[1].note(answers)
+            ratios.append(by_key / by_token)
+            for tables in sides:
+                tables.replace_finished()
+    report("a move by the admin key acting, against one by a token", spread(ratios))
+
+
+def _as_admin(prepared):
+    return re.sub(rb"Bearer gf_(\w{12})_\w+", b"Bearer " + ADMIN_KEY.encode() + rb"\r\nGofish-Player: \1", prepared)
 
 
 def with_many_games():
@@ -156,12 +177,13 @@ def _copy_game(rig, game_id, count):
     entries = games.entries(stored)
     for number in range(count):
         copy = replace(stored.table, id=random_id(), created_at=stored.table.created_at + number)
-        assert games.save(StoredGame(0), copy, entries, (os.urandom(12), Receipt(os.urandom(8), 0)))
+        assert games.save(StoredGame(0), Change(copy, entries, receipt=(os.urandom(12), Receipt(os.urandom(8), 0))))
 
 
 PARTS = {
     "alone": partial(against_the_floor, clients=1),
     "busy": partial(against_the_floor, clients=8),
+    "acting": acting_for_a_player,
     "games": with_many_games,
     "late": late_in_a_game,
     "lobby": in_a_full_lobby,

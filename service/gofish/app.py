@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 
 from flask import Flask, request_started
 
@@ -13,6 +14,7 @@ from gofish.services.fanout import Fanout
 from gofish.services.schedule import Schedule
 from gofish.services.waiters import Waiters
 from gofish.settings import Settings, misspelt_variables, read_settings
+from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
 from gofish.store.games import GameRepository
 from gofish.store.lists import ListRepository
@@ -67,7 +69,10 @@ def create_backend(settings: Settings) -> Backend:
     client = (ClusterClient if address.cluster else SingleClient)(
         address, settings.wait_replicas, settings.redis_connections
     )
-    players, games = PlayerRepository(client, settings.player_ttl_millis), GameRepository(client)
+    players, games = (
+        PlayerRepository(client, settings.player_ttl_millis),
+        GameRepository(client, index_all=bool(settings.admin_key)),
+    )
     subscriber = Subscriber(client)
     return Backend(
         settings,
@@ -76,9 +81,11 @@ def create_backend(settings: Settings) -> Backend:
         games,
         ListRepository(client),
         DeadlineRepository(client),
+        CleanupRepository(client),
         subscriber,
         Waiters(settings.max_waiters),
         # Most connections are left for requests, however many games change at once.
         Fanout(games, players, subscriber, threads=max(settings.redis_connections // 4, 1)),
         Schedule(),
+        threading.Event(),
     )

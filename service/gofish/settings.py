@@ -30,6 +30,7 @@ class Settings:
     redis_url: Address | None = None
     wait_replicas: int = 0
     signup_key: str | None = field(default=None, repr=False)
+    admin_key: tuple[str, ...] = field(default=(), repr=False)  # several while one replaces another
     rate_limit: int = 6000
     signup_rate_limit: int = 120
     trusted_proxies: int = 0
@@ -65,6 +66,8 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
             raise StartupError(f"{source} {error}.") from None
     if values.get("wait_replicas") and "redis_url" not in values:
         raise StartupError("GOFISH_WAIT_REPLICAS needs GOFISH_REDIS_URL: the private Redis has no replicas.")
+    if values.get("signup_key") in values.get("admin_key", ()):
+        raise StartupError("GOFISH_ADMIN_KEY must differ from GOFISH_SIGNUP_KEY, which players are given.")
     return Settings(**values)
 
 
@@ -118,6 +121,13 @@ def _word(text: str) -> str:
     return text
 
 
+def _admin_keys(text: str) -> tuple[str, ...]:
+    keys = tuple(_word(each.strip()) for each in text.split(",") if each.strip())
+    if not keys or min(map(len, keys)) < 32:
+        raise ValueError("must be one or more keys of 32 characters or more. Make one with: openssl rand -hex 24")
+    return keys
+
+
 def _directory(text: str) -> Path:
     if not text:
         raise ValueError("must be a directory's path, not ''")
@@ -143,6 +153,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "redis_url": parse_address,
     "wait_replicas": _whole_number(0, 16),
     "signup_key": _word,
+    "admin_key": _admin_keys,
     "rate_limit": _whole_number(0, 10**9),
     "signup_rate_limit": _whole_number(0, 10**9),
     "trusted_proxies": _whole_number(0, 16),

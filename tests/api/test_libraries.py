@@ -128,7 +128,7 @@ def test_a_cache_buster_and_empty_parameters_are_left_out(ada):
 
 def test_numbers_in_text_follow_the_rules_of_json():
     assert query_of(ReadQuery, b"after=3.0&wait=2.5e-1") == {"after": 3, "wait": 0.25}
-    assert query_of(ListQuery, b"limit=2.0E1") == {"limit": 20}
+    assert query_of(ListQuery, b"limit=2.0E1") == {"limit": 20, "scope": "mine"}
     for body in (b"rank=8.0&target=1.0", b'{"rank": "8.0", "target": "1e0"}', b'{"rank": 8.0, "target": 1.0}'):
         assert repr(body_of(AskBody, body)) == repr({"rank": "8", "target": 1})
 

@@ -39,7 +39,7 @@ def test_a_table_full_of_bots_starts_at_once(ada):
         ({"bots": ["easy", None]}, "/bots/1"),
         ({"max_seats": 6, "rules": {"hand_size": 9}}, "/rules/hand_size"),
         ({"rules": {"end": "never"}}, "/rules/end"),
-        ({"rules": []}, "/rules"),
+        ({"rules": [1]}, "/rules"),
         ({"turn_seconds": 604_801}, "/turn_seconds"),
         ({"visibility": "public", "practice": {}}, "/practice"),
         ({"practice": {"deck": ["8H", "8h"]}}, "/practice/deck/1"),

@@ -105,7 +105,7 @@ def test_a_deadline_fires_though_the_worker_that_claimed_it_is_killed(redis, rel
 
 @pytest.mark.parametrize(
     "safeguard",
-    ["redis.call('GETRANGE', state, 0, 7) ~= revision", "ARGV[7] ~= ''"],
+    ["redis.call('GETRANGE', state, 0, 7) ~= revision", "receipt_name ~= ''"],
     ids=["the compare-and-set", "the receipt"],
 )
 def test_the_suite_fails_without(safeguard, redis, tmp_path, monkeypatch):

@@ -5,11 +5,13 @@ A released sample is never written again. It is what that release left in somebo
 
 import json
 from base64 import b64encode
+from dataclasses import replace
 from random import Random
 
 from gofish.app import build_app, create_backend
 from gofish.settings import Settings
 from gofish.store.redis.address import parse_address
+from tests.support.admin import ADMIN_KEY, managed
 from tests.support.client import Api, in_process
 from tests.support.clocks import time_out
 from tests.support.games import dealt, move_once, play_out, seated
@@ -66,6 +68,31 @@ def populate(api, backend):
     }
 
 
+def populate_as_admin(api, sample):
+    """Every kind of value that format 2 adds."""
+    admin, keyed = replace(api, token=ADMIN_KEY), sample["keyed_calls"]
+
+    def call(caller, path, body):
+        keyed.append({"token": caller.token, "path": path, "body": body, "key": f"key-{len(keyed)}"})
+        return caller.call("POST", path, body, keyed[-1]["key"]).ok
+
+    cy, di, ed = (managed(admin, name) for name in ("Cy", "Di", "Ed"))
+    options = {"players": [cy.id, di.id], "invited": [ed.id], "max_seats": 3, "metadata": {"channel": "general"}}
+    game = call(admin, "/v1/admin/games", options)
+    call(ed, f"/v1/games/{game['id']}/decline", {})
+    call(admin, f"/v1/games/{game['id']}/start", {})
+    call(admin, f"/v1/games/{game['id']}/remove", {"target": 1})
+    call(admin, f"/v1/admin/games/{game['id']}/end", {})
+    running = call(admin, "/v1/admin/games", {"players": [cy.id], "bots": ["easy"]})
+    admin.call("PATCH", f"/v1/admin/players/{di.id}", {"suspended": True})
+    admin.call("DELETE", f"/v1/admin/players/{ed.id}")
+    paths = [f"/v1/games/{each['id']}?after=0" for each in (game, running)] + [f"/v1/games/{game['id']}/record"]
+    paths += [f"/v1/admin/players/{di.id}", f"/v1/admin/players/{cy.id}/tokens", "/v1/admin/players?external_id=id:Cy"]
+    paths += [f"/v1/admin/games?player_id={cy.id}"]
+    keyed[:] = [each for each in keyed if each["token"] != ed.token]
+    return {"token": cy.token, "answers": {path: admin.call("GET", path).ok for path in paths}}
+
+
 def commands_that_restore(store):
     def text(*values):
         return [b64encode(value).decode() for value in values]
@@ -85,7 +112,11 @@ def commands_that_restore(store):
 
 if __name__ == "__main__":
     with RedisServer() as redis:
-        backend = create_backend(Settings(redis_url=parse_address(redis.url), signup_rate_limit=0))
-        sample = populate(Api(in_process(build_app(backend))), backend)
+        backend = create_backend(
+            Settings(redis_url=parse_address(redis.url), signup_rate_limit=0, admin_key=(ADMIN_KEY,))
+        )
+        api = Api(in_process(build_app(backend)))
+        sample = populate(api, backend)
+        sample["admin"] = populate_as_admin(api, sample)
         sample["redis"] = list(commands_that_restore(redis.client))
         print("{\n" + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in sample.items()) + "\n}")

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from gofish.jobs import cleanups
 from gofish.store.formats import FORMAT
+from tests.support.admin import ADMIN_KEY, finish_cleanups
 from tests.support.games import play_out
 from tests.support.processes import ROOT
 from tests.support.samples import holds
+from tests.tools.verify.records import flaw_in
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
@@ -18,6 +21,11 @@ def sample(request, store):
     for command, key, *values in sample["redis"]:
         store.execute_command(command, key, *map(b64decode, values))
     return sample
+
+
+@pytest.fixture
+def api(service):
+    return service(admin_key=(ADMIN_KEY,))
 
 
 @pytest.fixture
@@ -53,3 +61,21 @@ def test_unfinished_games_play_on_to_their_end(api, ada, sample):
     assert bo.post(games["waiting"], "join").code == "not_invited"
     for name in ("awaited", "running", "rematch"):
         assert play_out(ada.read(games[name]), ada, bo)["status"] == "finished"
+
+
+@pytest.mark.parametrize("sample", [2], indirect=True)
+def test_what_the_admin_stored_reads_as_it_did(api, backend, sample):
+    for path, answer in sample["admin"]["answers"].items():
+        assert holds(replace(api, token=ADMIN_KEY).call("GET", path).ok, answer), path
+    assert replace(api, token=sample["admin"]["token"]).call("GET", "/v1/players/me").ok["external_id"] == "id:Cy"
+    task, _ = backend.cleanups.claim(cleanups.LEASE_MILLIS)
+    assert task.kind == "erase"
+
+
+@pytest.mark.parametrize("sample", [1], indirect=True)
+def test_a_name_that_the_first_release_stored_is_erased(api, ada, backend, sample):
+    assert replace(api, token=sample["tokens"]["bo"]).call("DELETE", "/v1/players/me").status == 204
+    finish_cleanups(backend)
+    for name in ("finished", "awaited", "running"):
+        assert "Çağla" not in ada.get(sample["games"][name], after=0).text
+    assert flaw_in(ada.get(sample["games"]["finished"], "record").ok) is None

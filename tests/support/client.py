@@ -57,11 +57,14 @@ class Api:
     send: object
     token: str | None = None
     id: str | None = None
+    acting_as: str | None = None
 
     def call(self, method, path, body=None, key=None, headers=None, **query):
         headers = dict(headers or {})
         if self.token:
             headers.setdefault("Authorization", f"Bearer {self.token}")
+        if self.acting_as is not None:
+            headers["Gofish-Player"] = self.acting_as
         if key is not None:
             headers["Idempotency-Key"] = key
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
@@ -98,6 +101,7 @@ class Api:
     def stream(self, game, headers=None, **query):
         """Open the game's stream, over HTTP."""
         headers = ({"Authorization": f"Bearer {self.token}"} if self.token else {}) | (headers or {})
+        headers |= {"Gofish-Player": self.acting_as} if self.acting_as else {}
         return Stream(self.send.port, f"/v1/games/{game['id']}/stream?{urlencode(query)}", headers)
 
 

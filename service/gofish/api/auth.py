@@ -1,4 +1,4 @@
-"""Authentication. It runs before every view of the app, which needs a player's token unless it says otherwise."""
+"""Authentication. It runs before every view of the app, which needs a player unless it says otherwise."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +7,17 @@ from typing import Any, TypeVar
 from flask import Flask, Response, current_app, g, request
 
 from gofish.api.context import get_backend, log_line
-from gofish.errors import ServiceError
+from gofish.api.schemas.errors import FieldError, InvalidRequestError
+from gofish.errors import Code, ServiceError
 from gofish.services import auth
-from gofish.services.principal import Principal
+from gofish.services.principal import ADMIN, Principal
 from gofish.settings import Settings
 
 _View = TypeVar("_View", bound=Callable[..., Any])
+
+ACTING_HEADER = "Gofish-Player"
+_ACTING = "HTTP_GOFISH_PLAYER"
+_PLAYER_ERRORS: tuple[Code, ...] = ("suspended", "admin_only", "player_not_found")
 
 
 @dataclass(frozen=True)
@@ -20,34 +25,66 @@ class Access:
     """Who may call a view. It decorates the view, beneath the route."""
 
     authenticate: Callable[[], Principal | None]
-    needs_header: bool = True
+    authorize: Callable[[Principal], object] = lambda _: None  # raises to refuse
+    # For the OpenAPI document:
+    schemes: tuple[str | None, ...] = ("token",)  # `None` is no Authorization header
+    errors: tuple[Code, ...] = ()
 
     def __call__(self, view: _View) -> _View:
         view.access = self  # type: ignore[attr-defined]
         return view
 
 
-def _by_token() -> Principal:
-    token = _bearer_token()
+def _by_bearer() -> Principal:
+    backend, token, acting_as = get_backend(), _bearer_token(), request.environ.get(_ACTING)
     if not token:
         raise ServiceError("unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token.")
-    return auth.by_token(get_backend(), token, _address())
+    if auth.is_admin_key(backend, token):
+        log_line().admin = True
+        return ADMIN if acting_as is None else auth.acting_as(backend, acting_as)
+    return _not_acting(auth.by_token(backend, token, _address()))
 
 
-def _by_ticket_or_token() -> Principal:
+def _by_ticket_or_bearer() -> Principal:
     if ticket := request.args.get("ticket"):
-        return auth.by_ticket(get_backend(), ticket, (request.view_args or {})["game_id"], _address())
-    return _by_token()
+        return _not_acting(auth.by_ticket(get_backend(), ticket, (request.view_args or {})["game_id"], _address()))
+    return _by_bearer()
+
+
+def _by_admin_key() -> Principal:
+    token = _bearer_token()
+    if not token:
+        raise ServiceError("unauthenticated", "Send Authorization: Bearer KEY, with the service's GOFISH_ADMIN_KEY.")
+    if not auth.is_admin_key(get_backend(), token):
+        log_line().player_id = auth.by_token(get_backend(), token, _address()).id
+        raise ServiceError("admin_only", "This route needs the admin key, not a player's token.")
+    log_line().admin = True
+    if _ACTING in request.environ:
+        raise InvalidRequestError(
+            FieldError(f"/{ACTING_HEADER}", "The admin's routes act for no player. Leave it out.")
+        )
+    return ADMIN
 
 
 def _by_sign_up_key() -> None:
     auth.admit_sign_up(get_backend(), _bearer_token(), _address())
 
 
-player_only = Access(_by_token)  # the default
-ticket_or_token = Access(_by_ticket_or_token, needs_header=False)
-sign_up_key = Access(_by_sign_up_key, needs_header=False)
-public = Access(lambda: None, needs_header=False)
+def _not_acting(principal: Principal) -> Principal:
+    if _ACTING in request.environ:
+        raise ServiceError("admin_only", f"Only the admin key may send {ACTING_HEADER}. Leave it out.")
+    return principal
+
+
+_EITHER = ("token", "admin_key")
+
+player_only = Access(_by_bearer, lambda caller: caller.player, _EITHER, (*_PLAYER_ERRORS, "player_required"))  # default
+token_only = Access(_by_bearer, lambda caller: caller.token, errors=(*player_only.errors, "token_required"))
+player_or_admin = Access(_by_bearer, schemes=_EITHER, errors=_PLAYER_ERRORS)
+ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_EITHER, None), errors=_PLAYER_ERRORS)
+admin_only = Access(_by_admin_key, schemes=("admin_key",), errors=("suspended", "admin_only"))
+sign_up_key = Access(_by_sign_up_key, schemes=("token", None))
+public = Access(lambda: None, schemes=(None,))
 
 
 def access_to(view: Callable[..., Any]) -> Access:
@@ -62,22 +99,10 @@ def init_app(app: Flask, settings: Settings) -> None:
 
     @app.after_request
     def tell_rate_limit(response: Response) -> Response:
-        if principal := g.get("principal"):
-            usage = principal.usage
+        if (principal := g.get("principal")) and (usage := principal.usage):
             response.headers.add("RateLimit", f'"player";r={max(limit - usage.requests, 0)};t={usage.seconds_left}')
             response.headers.add("RateLimit-Policy", policy)
         return response
-
-
-def _authenticate() -> None:
-    rule = request.url_rule
-    # No view runs for a 404, a 405, or an OPTIONS that Flask answers by itself.
-    if rule is None or (request.method == "OPTIONS" and getattr(rule, "provide_automatic_options", False)):
-        return
-    if principal := access_to(current_app.view_functions[rule.endpoint]).authenticate():
-        g.principal = principal
-        log_line().player_id = principal.player.id
-        auth.check_rate_limit(get_backend(), principal.usage)
 
 
 def challenge() -> str:
@@ -86,8 +111,22 @@ def challenge() -> str:
     return 'Bearer realm="gofish"' + (', error="invalid_token"' if was_sent else "")
 
 
+def _authenticate() -> None:
+    rule = request.url_rule
+    # No view runs for a 404, a 405, or an OPTIONS that Flask answers by itself.
+    if rule is None or (request.method == "OPTIONS" and getattr(rule, "provide_automatic_options", False)):
+        return
+    access = access_to(current_app.view_functions[rule.endpoint])
+    if principal := access.authenticate():
+        g.principal = principal
+        if principal.usage:
+            log_line().player_id = principal.id
+            auth.check_rate_limit(get_backend(), principal.usage)
+        access.authorize(principal)
+
+
 def _bearer_token() -> str | None:
-    # Not `request.authorization`, which takes a sign-up key with "=" in it for a list of parameters.
+    # Not `request.authorization`, which takes a key with "=" in it for a list of parameters.
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return token.strip() or None if scheme.lower() == "bearer" else None
 

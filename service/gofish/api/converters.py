@@ -31,7 +31,25 @@ class GameIdConverter(IdConverter):
     errors = ("not_found", "game_not_found")
 
 
-CONVERTERS: dict[str, type[IdConverter]] = {"game_id": GameIdConverter}
+class PlayerIdConverter(IdConverter):
+    parameter = "player_id"
+    description = "The player's id."
+    example = "p4w8c2hd6r0t"
+    errors = ("not_found", "player_not_found")
+
+
+class TokenIdConverter(IdConverter):
+    parameter = "token_id"
+    description = "The token's `id`, not the token itself."
+    example = "t9d2k6wq3m8h"
+    errors = ("not_found", "token_not_found")
+
+
+CONVERTERS: dict[str, type[IdConverter]] = {
+    "game_id": GameIdConverter,
+    "player_id": PlayerIdConverter,
+    "token_id": TokenIdConverter,
+}
 
 
 @cache

@@ -28,6 +28,7 @@ class Operation:
     query: type[Schema] | None = None  # loaded into its `query` argument
     response: type[Struct] | None = None  # what it returns: alone, or in a tuple with a status or headers
     status: int = 200
+    other_status: int | None = None  # that the view may give with the same `response`
     errors: tuple[Code, ...] = ()  # beside those of any route, and of the ids in its path
     example: dict[str, Any] | None = None  # of the body
     headers: tuple[str, ...] = ()  # that the view adds to its answer

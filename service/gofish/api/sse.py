@@ -11,6 +11,7 @@ from gofish.api import errors, inputs
 from gofish.api.context import get_backend, log_line
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.domain.presenters.language import Language
+from gofish.domain.table.state import Viewer
 from gofish.errors import ServiceError
 from gofish.services.results import Delivery
 from gofish.services.waiters import Waiters
@@ -33,11 +34,11 @@ def resume_point(after: int | None) -> int | None:
     return int(last_id)
 
 
-def stream(updates: Updates, player_id: str, language: Language) -> Response:
+def stream(updates: Updates, viewer: Viewer, language: Language) -> Response:
     if connection := inputs.client_socket():
         # Left alone, the kernel would buffer megabytes for a reader that has stalled.
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-    return _response(_messages(updates, partial(_message, player_id, language), get_backend().waiters))
+    return _response(_messages(updates, partial(_message, viewer, language), get_backend().waiters))
 
 
 def handle_service_error(error: ServiceError) -> Response:
@@ -57,11 +58,11 @@ def _messages(updates: Updates, message: Callable[[Delivery | None], bytes], wai
             yield _come_back(error, waiters)
 
 
-def _message(player_id: str, language: Language, delivery: Delivery | None) -> bytes:
+def _message(viewer: Viewer, language: Language, delivery: Delivery | None) -> bytes:
     if delivery is None:
         return _HEARTBEAT
     update, after = delivery
-    return b"id: %d\ndata: %s\n\n" % (update.table.version, update.as_json(player_id, after, language))
+    return b"id: %d\ndata: %s\n\n" % (update.table.version, update.as_json(viewer, after, language))
 
 
 def _come_back(error: ServiceError, waiters: Waiters) -> bytes:

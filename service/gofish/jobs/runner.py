@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gofish.errors import ServiceError
+from gofish.jobs.cleanups import run_cleanups
 from gofish.jobs.clocks import ClockJob
 from gofish.services.backend import Backend
 from gofish.store import health
@@ -20,6 +21,7 @@ class Jobs:
 
     def start(self) -> None:
         self._run(ClockJob(self._backend).run)
+        self._run(partial(run_cleanups, self._backend))
 
     def inspect_redis_soon(self) -> None:
         self._run(partial(_inspect_redis, self._backend))
@@ -28,6 +30,7 @@ class Jobs:
         """Also tells every stream and held read to come back later."""
         self._stop.set()
         self._backend.schedule.wake()
+        self._backend.cleanup_due.set()
         self._backend.waiters.close()
         self._backend.subscriber.close()
 

@@ -3,32 +3,49 @@
 import hmac
 import ipaddress
 
+from msgspec.structs import replace
+
+from gofish.domain.ids import read_id
 from gofish.errors import ServiceError
 from gofish.services import credentials
 from gofish.services.backend import Backend
-from gofish.services.principal import WRONG_TOKEN, Principal
-from gofish.store.players import Usage
+from gofish.services.principal import WRONG_TOKEN, Principal, no_such_player, suspended
+from gofish.store.players import Credential, Usage
 
 _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/games/{id}/ticket."
 _WRONG_SIGN_UP_KEY = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
 
 
 def by_token(backend: Backend, token: str, address: str) -> Principal:
-    player_id = credentials.player_in_token(token)
-    principal = _checked(backend, player_id, credentials.hash_of(token)) if player_id else None
-    if not principal:
+    """A wrong admin key ends here too, and counts against its address as a wrong token does."""
+    shown = credentials.read_token(token)
+    if not shown or not (principal := _checked(backend, shown)):
         raise _wrong_credentials(backend, address, WRONG_TOKEN)
     return principal
 
 
 def by_ticket(backend: Backend, ticket: str, game_id: str, address: str) -> Principal:
-    player_id = credentials.player_in_ticket(ticket)
-    if player_id and (found := backend.players.with_token_hash(player_id)):
+    if (ids := credentials.ids_in_ticket(ticket)) and (found := backend.players.with_token_hash(*ids)):
         profile, token_hash = found
-        is_right = hmac.compare_digest(ticket, credentials.ticket_for(profile, token_hash, game_id))
-        if is_right and (principal := _checked(backend, player_id, token_hash)):
+        token = Credential(profile.id, token_hash, ids[1])
+        is_right = hmac.compare_digest(ticket, credentials.ticket_for(profile, token, game_id))
+        if is_right and (principal := _checked(backend, token)):
             return principal
     raise _wrong_credentials(backend, address, _WRONG_TICKET)
+
+
+def is_admin_key(backend: Backend, token: str) -> bool:
+    """Hashes are compared, and with every key, so that the time tells neither a key's length nor which one it is."""
+    hash_of = credentials.hash_of
+    return sum(hmac.compare_digest(hash_of(token), hash_of(key)) for key in backend.settings.admin_key) > 0
+
+
+def acting_as(backend: Backend, typed_id: str) -> Principal:
+    """For a caller who has shown the admin key."""
+    player_id = read_id(typed_id)
+    if not player_id or not (principal := _checked(backend, Credential(player_id))):
+        raise no_such_player(player_id)
+    return principal
 
 
 def admit_sign_up(backend: Backend, token: str | None, address: str) -> None:
@@ -52,9 +69,13 @@ def check_rate_limit(backend: Backend, usage: Usage) -> None:
         )
 
 
-def _checked(backend: Backend, player_id: str, token_hash: bytes) -> Principal | None:
-    found = backend.players.authenticate(player_id, token_hash)
-    return Principal(found[0], token_hash, found[1]) if found else None
+def _checked(backend: Backend, shown: Credential) -> Principal | None:
+    if not (found := backend.players.authenticate(shown)):
+        return None
+    profile, usage, expires_at = found
+    if profile.suspended:
+        raise suspended(profile.id)
+    return Principal(profile, replace(shown, expires_at=expires_at), usage, is_admin=not shown.token_hash)
 
 
 def _wrong_credentials(backend: Backend, address: str, detail: str) -> ServiceError:

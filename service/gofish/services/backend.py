@@ -1,11 +1,13 @@
 """What every service needs."""
 
+import threading
 from dataclasses import dataclass
 
 from gofish.services.fanout import Fanout
 from gofish.services.schedule import Schedule
 from gofish.services.waiters import Waiters
 from gofish.settings import Settings
+from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
 from gofish.store.games import GameRepository
 from gofish.store.lists import ListRepository
@@ -22,7 +24,9 @@ class Backend:
     games: GameRepository
     lists: ListRepository
     deadlines: DeadlineRepository
+    cleanups: CleanupRepository
     subscriber: Subscriber
     waiters: Waiters
     fanout: Fanout
     schedule: Schedule
+    cleanup_due: threading.Event  # wakes the cleanup job

@@ -4,15 +4,15 @@ import random
 import time
 from collections.abc import Callable
 
-from gofish.domain.table.checks import viewer_seat
+from gofish.domain.table.checks import seat_for
 from gofish.domain.table.draft import Draft
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Table, Viewer
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
 from gofish.services.idempotency import IdempotentRequest, load_with_receipt
 from gofish.services.results import GameResult
 from gofish.store.formats import Receipt
-from gofish.store.games import StoredGame
+from gofish.store.games import Change, StoredGame
 from gofish.store.keys import partition_of
 from gofish.telemetry import metrics
 
@@ -26,7 +26,7 @@ def commit(
     decide: Callable[[StoredGame], Draft],
     request: IdempotentRequest | None = None,
     after: int | None = None,
-    viewer: str | None = None,
+    viewer: Viewer | None = None,
 ) -> GameResult:
     """Store what `decide` makes of the game. After a lost race it decides again, so its answer is true."""
     give_up = time.monotonic() + _SECONDS_OF_RETRYING
@@ -34,7 +34,7 @@ def commit(
         stored = load_with_receipt(backend, game_id, request, after)
         if stored.receipt:
             if viewer:
-                viewer_seat(stored.existing(), viewer)
+                seat_for(stored.existing(), viewer)
             result = _replay(backend, stored, stored.receipt, after)
         else:
             result = _save(backend, stored, decide(stored), request)
@@ -51,7 +51,7 @@ def _replay(backend: Backend, stored: StoredGame, receipt: Receipt, after: int |
         return None
     if after is None:
         stored = backend.games.load(stored.existing().id, receipt.version)
-    return GameResult(stored.existing(), backend.games.entries(stored), replayed=True)
+    return GameResult(stored.existing(), backend.games.entries(stored), stored.now, replayed=True)
 
 
 def _save(backend: Backend, stored: StoredGame, draft: Draft, request: IdempotentRequest | None) -> GameResult | None:
@@ -60,22 +60,22 @@ def _save(backend: Backend, stored: StoredGame, draft: Draft, request: Idempoten
     if not draft.is_changed:
         # Even a call that changed nothing leaves a receipt: repeated later, it might change something.
         if not request or draft.table.idle_receipts >= MAX_IDLE_RECEIPTS:
-            return GameResult(draft.table, earlier) if backend.games.confirm(stored) else None
+            return GameResult(draft.table, earlier, stored.now) if backend.games.confirm(stored) else None
         draft.update(idle_receipts=draft.table.idle_receipts + 1)
     table = draft.sealed(backend.settings.game_ttl_millis)
     receipt = (request.name, Receipt(request.fingerprint, draft.before.version)) if request else None
     try:
-        if not backend.games.save(stored, table, draft.entries, receipt, announce=draft.is_visible):
+        if not backend.games.save(stored, Change(table, draft.entries, draft.rewrites, receipt, draft.is_visible)):
             return None
     except ServiceError:
         backend.fanout.reload(table.id)  # It may have been stored all the same.
         raise
     if draft.is_visible:
-        backend.fanout.offer(GameResult(table, draft.entries))
+        backend.fanout.offer(GameResult(table, draft.entries, stored.now))
     if table.deadline:
         backend.schedule.expect({partition_of(table.id).number: table.deadline - stored.now})
     _count(stored.table, table, draft.moves)
-    return GameResult(table, earlier + draft.entries)
+    return GameResult(table, earlier + draft.entries, stored.now)
 
 
 def _count(before: Table | None, after: Table, moves: int) -> None:

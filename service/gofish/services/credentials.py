@@ -7,13 +7,15 @@ from hashlib import sha256
 
 from gofish.domain.ids import ID_PATTERN
 from gofish.domain.players import Profile
+from gofish.store.players import Credential
 
-_TOKEN = re.compile(f"gf_({ID_PATTERN})_[0-9a-f]{{48}}")
-_TICKET = re.compile(f"gft_({ID_PATTERN})_[0-9a-f]{{32}}")
+# The second id is the token's own. A sign-up token has none.
+_TOKEN = re.compile(f"gf_({ID_PATTERN})_(?:({ID_PATTERN})_)?[0-9a-f]{{48}}")
+_TICKET = re.compile(f"gft_({ID_PATTERN})_(?:({ID_PATTERN})_)?[0-9a-f]{{32}}")
 
 
-def new_token(player_id: str) -> str:
-    return f"gf_{player_id}_{secrets.token_hex(24)}"
+def new_token(player_id: str, token_id: str = "") -> str:
+    return "_".join(filter(None, ("gf", player_id, token_id, secrets.token_hex(24))))
 
 
 def hash_of(token: str) -> bytes:
@@ -21,17 +23,18 @@ def hash_of(token: str) -> bytes:
     return sha256(token.encode()).digest()
 
 
-def player_in_token(token: str) -> str | None:
+def read_token(token: str) -> Credential | None:
     found = _TOKEN.fullmatch(token)
-    return found[1] if found else None
+    return Credential(found[1], hash_of(token), found[2] or "") if found else None
 
 
-def ticket_for(profile: Profile, token_hash: bytes, game_id: str) -> str:
+def ticket_for(profile: Profile, token: Credential, game_id: str) -> str:
     """Derived, not stored: it works for as long as that token does."""
-    proof = hmac.digest(profile.secret, b"ticket:" + token_hash + game_id.encode(), "sha256")
-    return f"gft_{profile.id}_{proof[:16].hex()}"
+    proof = hmac.digest(profile.secret, b"ticket:" + token.token_hash + game_id.encode(), "sha256")
+    return "_".join(filter(None, ("gft", profile.id, token.token_id, proof[:16].hex())))
 
 
-def player_in_ticket(ticket: str) -> str | None:
+def ids_in_ticket(ticket: str) -> tuple[str, str] | None:
+    """Its player's, and its token's."""
     found = _TICKET.fullmatch(ticket)
-    return found[1] if found else None
+    return (found[1], found[2] or "") if found else None

@@ -11,7 +11,7 @@ from functools import partial
 
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
-from gofish.services.principal import Principal, dead_token
+from gofish.services.principal import Principal
 from gofish.services.results import GameResult, Update
 from gofish.services.waiters import Waiter
 from gofish.store import keys
@@ -32,7 +32,7 @@ class Listener(Waiter):
     __slots__ = ("deadline", "principal", "version")
 
     def __init__(self, principal: Principal, table: Table) -> None:
-        super().__init__(principal.player.id)
+        super().__init__(principal.id)
         self.principal = principal
         self.version, self.deadline = table.version, table.deadline
 
@@ -149,7 +149,7 @@ class Fanout:
         try:
             if not change or min(each.version for each in listeners) < change.table.version - len(change.entries):
                 change = self._load(topic.game_id, listeners)
-            update, topic.version = Update(change.table, change.entries), change.table.version
+            update, topic.version = Update(change), change.table.version
             due = listeners if is_audit else [each for each in listeners if each.is_behind(update.table)]
             for start in range(0, len(due), _BATCH):
                 if start:
@@ -171,15 +171,16 @@ class Fanout:
             for listener in listeners:
                 if listener.version > stored.existing().version:
                     listener.version = 0
-        return GameResult(stored.existing(), self._games.entries(stored))
+        return GameResult(stored.existing(), self._games.entries(stored), stored.now)
 
     def _hand_out(self, update: Update, listeners: list[Listener]) -> None:
         # Tokens are checked after the change, so nothing that happened after a token's death is sent to it.
         table = update.table
-        valid = self._players.still_valid([(each.owner, each.principal.token_hash) for each in listeners])
-        for listener, is_valid in zip(listeners, valid, strict=True):
-            if not is_valid:
-                listener.end(dead_token())
+        credentials = [each.principal.credential for each in listeners]
+        standings = self._players.standings(filter(None, credentials), update.now)
+        for listener, credential in zip(listeners, credentials, strict=True):
+            if credential and standings[credential] != "valid":
+                listener.end(listener.principal.error_for(standings[credential]))
             elif listener.is_behind(table):
                 listener.put((update, listener.version))
                 listener.version, listener.deadline = table.version, table.deadline

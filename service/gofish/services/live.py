@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Generator
 
-from gofish.domain.table.checks import viewer_seat
-from gofish.domain.table.state import Table
+from gofish.domain.table.checks import seat_for
+from gofish.domain.table.state import Millis, Table
 from gofish.errors import ServiceError
 from gofish.services import games
 from gofish.services.backend import Backend
 from gofish.services.fanout import Listener
-from gofish.services.principal import Principal, dead_token
+from gofish.services.principal import Principal
 from gofish.services.results import Delivery, GameResult, Update
 
 IsConnected = Callable[[], bool]
@@ -26,14 +26,14 @@ def wait_for(
     turn: bool,
 ) -> GameResult:
     """Read the game once it has changed, or with `turn` once the caller must move, or when time is up."""
-    time_up, player_id = time.monotonic() + seconds, principal.player.id
+    time_up, viewer = time.monotonic() + seconds, principal.viewer
     first = games.read(backend, principal, game_id, after)
     table, entries = first.table, first.entries
     known = table.version if after is None else after
-    had_a_seat = table.seat_of(player_id) is not None
+    had_a_seat = seat_for(table, viewer) is not None
 
     def is_ready(table: Table) -> bool:
-        seat = viewer_seat(table, player_id)
+        seat = seat_for(table, viewer)
         if table.version < known:  # The store has gone back, and the caller must start afresh.
             return True
         if not turn:
@@ -51,7 +51,7 @@ def wait_for(
                 delivery = listener.get(left)
             except ServiceError:
                 if backend.waiters.closed:  # An early answer is an ordinary one, and the client asks again.
-                    return GameResult(table, entries)
+                    return GameResult(table, entries, first.now)
                 raise
             if delivery is None:
                 if not is_connected():
@@ -64,11 +64,16 @@ def wait_for(
             table = update.table
             entries = entries if after is None else entries + update.entries_after(since)
             if is_ready(table):
-                return GameResult(table, entries)
+                return GameResult(table, entries, update.now)
     last = games.read(backend, principal, game_id, after)
-    if not all(backend.players.still_valid([(player_id, principal.token_hash)])):
-        raise dead_token()
+    check_again(backend, principal, last.now)
     return last
+
+
+def check_again(backend: Backend, principal: Principal, now: Millis) -> None:
+    """After a wait and its last read: the caller's token may have died meanwhile."""
+    if (shown := principal.credential) and (standing := backend.players.standings([shown], now)[shown]) != "valid":
+        raise principal.error_for(standing)
 
 
 def follow(
@@ -76,7 +81,7 @@ def follow(
 ) -> Generator[Delivery | None, None, None]:
     """Yield `first`, then each change until the game is over. `None` is a heartbeat."""
     game_id, is_over = first.table.id, first.table.is_over
-    delivery: Delivery | None = (Update(first.table, first.entries), first.table.version - len(first.entries))
+    delivery: Delivery | None = (Update(first), first.table.version - len(first.entries))
     if is_over:
         yield delivery
         return

@@ -1,20 +1,17 @@
 """Pages of games, newest first."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
-from typing import Literal
 
 from msgspec import Struct
 
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Status, Table
+from gofish.services import own_games
 from gofish.services.backend import Backend
-from gofish.services.principal import Principal
-from gofish.store.keys import SortKey, sort_key_of
+from gofish.store.keys import Index, SortKey, sort_key_of
 from gofish.store.lists import Lobby, Removal, lobby_of
 
-Scope = Literal["mine", "open", "live"]
-
+_UNFINISHED: tuple[Index, ...] = ("waiting", "playing")
 _MAX_ROUNDS = 20  # bounds the work on a list that is mostly stale
 
 
@@ -23,11 +20,48 @@ class Page(Struct, frozen=True):
     next_cursor: SortKey | None
 
 
-def list_games(backend: Backend, principal: Principal, scope: Scope, limit: int, cursor: SortKey | None) -> Page:
-    if scope == "mine":
-        player_id = principal.player.id
-        return _page(backend.lists.of_player(player_id, cursor, limit + 1), partial(_own, backend, player_id), limit)
-    return _page(backend.lists.of_lobby(scope, cursor, limit + 1), partial(_in_lobby, backend, scope), limit)
+def of_player(
+    backend: Backend, player_id: str, statuses: Collection[Status] | None, limit: int, cursor: SortKey | None
+) -> Page:
+    def is_wanted(table: Table) -> bool:
+        return not statuses or (table.status in statuses and (table.is_over or table.occupies(player_id)))
+
+    if statuses and set(statuses) <= set(_UNFINISHED):
+        return page_of(list(filter(is_wanted, own_games.unfinished(backend, player_id))), limit, cursor)
+
+    def still_listed(sort_keys: list[SortKey]) -> list[Table]:
+        tables = backend.games.tables(sort_keys)
+        own = {key: table for key, table in tables.items() if table and table.seat_of(player_id) is not None}
+        backend.lists.remove(player_id, [Removal(key, is_gone=not tables[key]) for key in tables.keys() - own.keys()])
+        return list(filter(is_wanted, own.values()))
+
+    return _page(backend.lists.of_player(player_id, cursor, limit + 1), still_listed, limit)
+
+
+def public(backend: Backend, lobby: Lobby, limit: int, cursor: SortKey | None) -> Page:
+    return _indexed(backend, [lobby], lambda table: lobby_of(table) == lobby, limit, cursor)
+
+
+def all_unfinished(backend: Backend, statuses: Collection[Status] | None, limit: int, cursor: SortKey | None) -> Page:
+    indexes = [index for index in _UNFINISHED if not statuses or index in statuses]
+    return _indexed(backend, indexes, lambda table: table.status in indexes, limit, cursor)
+
+
+def page_of(tables: list[Table], limit: int, cursor: SortKey | None) -> Page:
+    """A page of a list that is short enough to load whole."""
+    older = sorted((each for each in tables if not cursor or sort_key_of(each) < cursor), key=sort_key_of, reverse=True)
+    return Page(older[:limit], sort_key_of(older[limit - 1]) if len(older) > limit else None)
+
+
+def _indexed(
+    backend: Backend, indexes: list[Index], is_wanted: Callable[[Table], bool], limit: int, cursor: SortKey | None
+) -> Page:
+    def still_listed(sort_keys: list[SortKey]) -> list[Table]:
+        tables = backend.games.tables(sort_keys)
+        backend.lists.remove_expired(key for key, table in tables.items() if not table)
+        return [table for table in tables.values() if table and is_wanted(table)]
+
+    return _page(backend.lists.indexed(indexes, cursor, limit + 1), still_listed, limit)
 
 
 def _page(sort_keys: Iterator[SortKey], still_listed: Callable[[list[SortKey]], list[Table]], limit: int) -> Page:
@@ -40,16 +74,3 @@ def _page(sort_keys: Iterator[SortKey], still_listed: Callable[[list[SortKey]], 
         if not batch:
             return Page(found, None)
     return Page(found, batch[-1])
-
-
-def _own(backend: Backend, player_id: str, sort_keys: list[SortKey]) -> list[Table]:
-    tables = backend.games.tables(sort_keys)
-    own = {key: table for key, table in tables.items() if table and table.seat_of(player_id) is not None}
-    backend.lists.remove(player_id, map(Removal, tables.keys() - own.keys()))
-    return list(own.values())
-
-
-def _in_lobby(backend: Backend, lobby: Lobby, sort_keys: list[SortKey]) -> list[Table]:
-    tables = backend.games.tables(sort_keys)
-    backend.lists.remove_expired(key for key, table in tables.items() if not table)
-    return [table for table in tables.values() if table and lobby_of(table) == lobby]

@@ -9,8 +9,9 @@ from gofish.domain.table.opening import rematch_of
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
+from gofish.services.cleanup import leave_if_gone
 from gofish.services.commit import commit
-from gofish.services.games import leave_if_deleted, open_table, perform
+from gofish.services.games import new_draft, open_table, perform
 from gofish.services.idempotency import IdempotentRequest, idempotent_request, load_with_receipt
 from gofish.services.principal import Principal
 from gofish.services.results import GameResult
@@ -27,6 +28,7 @@ def open_or_join(
     request = idempotent_request(key, player.id, old_id, ("rematch", if_version))
     old = load_with_receipt(backend, old_id, request).existing()
     policy = old.seats[checks.own_seat(old, player.id)].give_policy
+    checks.check_may_rematch(old, player.id)
     ids = [derived_id(old.secret, f"rematch:{number}") for number in range(MAX_REMATCHES)]
 
     def announced(table: Table) -> list[str]:
@@ -36,10 +38,11 @@ def open_or_join(
         checks.check_version(old, if_version)
         new = stored.table
         if not new:
-            return open_table(backend, player, new_id, rematch_of(old, policy), stored)
+            command = rematch_of(old, policy)
+            return open_table(backend, principal, command, new_draft(new_id, command.setup, stored))
         if new.seat_of(player.id) is None:
-            return perform(backend, player, Join(policy), stored)
-        return Draft(new, stored.now) if new.status == "finished" else perform(backend, player, Join(), stored)
+            return perform(backend, principal, Join(policy), stored)
+        return Draft(new, stored.now) if new.status == "finished" else perform(backend, principal, Join(), stored)
 
     def stamp(stored: StoredGame) -> Draft:
         draft = Draft(stored.existing(), stored.now)
@@ -49,8 +52,8 @@ def open_or_join(
         return draft
 
     new_id = _first_that_stands(backend, ids, announced(old), request)
-    result = commit(backend, new_id, sit_down, request, after, viewer=player.id)
-    leave_if_deleted(backend, player, result.table)
+    result = commit(backend, new_id, sit_down, request, after, principal.viewer)
+    leave_if_gone(backend, player.id, new_id)
     commit(backend, old_id, stamp, request)
     return result
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, json
 
-from gofish.domain.presenters.game import show_game
+from gofish.domain.presenters.game import sees_invitations, show_game
 from gofish.domain.presenters.language import Language
-from gofish.domain.table.checks import viewer_seat
+from gofish.domain.table.checks import seat_for
 from gofish.domain.table.events import Entry
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Millis, Table, Viewer
 
 _EVENTS_BETWEEN_PAUSES = 200
 
@@ -21,27 +21,28 @@ class GameResult(Struct, frozen=True):
 
     table: Table
     entries: list[Entry]
+    now: Millis  # when it was read, by Redis's clock
     replayed: bool = False
 
 
 class Update:
     """A change that many listeners share. Each distinct view of it is rendered once."""
 
-    __slots__ = ("_entries", "_rendered", "table")
+    __slots__ = ("_entries", "_rendered", "now", "table")
 
-    def __init__(self, table: Table, entries: list[Entry]) -> None:
-        self.table = table
-        self._entries = entries
+    def __init__(self, change: GameResult) -> None:
+        self.table, self.now = change.table, change.now
+        self._entries = change.entries
         self._rendered: dict[object, bytes] = {}
 
     def entries_after(self, version: int) -> list[Entry]:
         return self._entries[len(self._entries) - (self.table.version - version) :]
 
-    def as_json(self, player_id: str, after: int, language: Language) -> bytes:
-        """Raises if this player may no longer look."""
-        view = (viewer_seat(self.table, player_id), after, language)
+    def as_json(self, viewer: Viewer, after: int, language: Language) -> bytes:
+        """Raises if this viewer may no longer look."""
+        view = (seat_for(self.table, viewer), viewer.is_admin, sees_invitations(self.table, viewer), after, language)
         if view not in self._rendered:
-            self._rendered[view] = _encode(show_game(self.table, player_id, paced(self.entries_after(after)), language))
+            self._rendered[view] = _encode(show_game(self.table, viewer, paced(self.entries_after(after)), language))
         return self._rendered[view]
 
 

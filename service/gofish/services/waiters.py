@@ -91,6 +91,11 @@ class Waiters:
         """When to come back: at random, and spread more widely the more there are to come."""
         return least_seconds * 1000 + random.randrange(500 + int(self._recent_count) * _RETRY_MILLIS_A_WAITER)
 
+    def end_all_of(self, owner: str, error: ServiceError) -> None:
+        with self._lock:
+            for waiter in self._by_owner.get(owner, ()):
+                waiter.end(error)
+
     def close(self) -> None:
         """Turn new waiters away, and tell the others to come back."""
         with self._lock:

@@ -1,22 +1,28 @@
-"""How values are stored: a format number in one byte, then MessagePack. A newer number is never guessed at."""
+"""How values are stored: a format number in one byte, then MessagePack. A newer number is never guessed at.
+
+A value that uses nothing new is written as format 1, so that the first release can serve it beside this one. That
+release skips what follows the fields that it knows, and refuses format 2, so it strips nothing that matters.
+"""
 
 import os
+from collections.abc import Sequence
 from typing import TypeVar
 from zlib import crc32
 
 from msgspec import DecodeError, Struct, msgpack
+from msgspec.structs import astuple
 
 from gofish.domain.engine.events import Event
-from gofish.domain.players import Profile
-from gofish.domain.table.events import Entry, TableEvent
+from gofish.domain.players import Profile, Token
+from gofish.domain.table.events import Cancelled, Declined, Entry, Joined, Left, Rematch, TimedOut
 from gofish.domain.table.state import Millis, Table
 from gofish.store.redis.client import unreadable
 
-FORMAT = 1
+FORMAT = 2
 REVISION_BYTES = 8
 
 _T = TypeVar("_T")
-_MARK = bytes([FORMAT])
+_MARKS = {number: bytes([number]) for number in range(1, FORMAT + 1)}
 _CHECKSUM_BYTES = 4
 
 
@@ -27,15 +33,41 @@ class Receipt(Struct, frozen=True, array_like=True):
     version: int  # of the game before it
 
 
+class _Joined(Joined, frozen=True, tag="joined"):
+    """As stored: with whose name it holds, which no viewer is sent."""
+
+    player_id: str | None = None
+
+
+class _Left(Left, frozen=True, tag="left"):
+    player_id: str | None = None
+
+
+_StoredEvent = Event | _Joined | _Left | TimedOut | Cancelled | Rematch | Declined
+
 _encode = msgpack.Encoder().encode
 _PROFILE = msgpack.Decoder(Profile)
+_TOKEN = msgpack.Decoder(tuple[int, Token])
 _RECEIPT = msgpack.Decoder(Receipt)
 _TABLE = msgpack.Decoder(Table)
-_ENTRY: "msgpack.Decoder[tuple[Millis, Event | TableEvent]]" = msgpack.Decoder(tuple[Millis, Event | TableEvent])
+_ENTRY: "msgpack.Decoder[tuple[Millis, _StoredEvent]]" = msgpack.Decoder(tuple[Millis, _StoredEvent])
 
 
-def pack(value: object) -> bytes:
-    return _MARK + _encode(value)
+def pack(value: object, number: int = 1) -> bytes:
+    return _MARKS[number] + _encode(value)
+
+
+def pack_profile(profile: Profile) -> bytes:
+    return pack(profile, 2 if profile.external_id is not None or profile.suspended else 1)
+
+
+def pack_token(order: int, token: Token) -> bytes:
+    """`order` tells which of two tokens from one millisecond is the older."""
+    return pack((order, token), 2)
+
+
+def unpack_token(stored: bytes) -> tuple[int, Token]:
+    return _unpack(_TOKEN, stored)
 
 
 def unpack_profile(stored: bytes | None) -> Profile:
@@ -48,7 +80,7 @@ def unpack_receipt(stored: bytes) -> Receipt:
 
 def pack_state(table: Table) -> bytes:
     """A fresh revision, the table and a checksum: damage may well decode, and must not be played on."""
-    packed = pack(table)
+    packed = pack(table, _format_of(table))
     return os.urandom(REVISION_BYTES) + packed + _checksum(packed)
 
 
@@ -60,24 +92,43 @@ def unpack_state(stored: bytes) -> Table:
     return table
 
 
-def pack_entries(table: Table, entries: list[Entry]) -> list[bytes]:
+def pack_entries(table: Table, entries: Sequence[Entry]) -> list[bytes]:
     """An entry's place in the log is its `seq`, and its time counts from the game's creation."""
-    return [_MARK + _encode((entry.at - table.created_at, entry.event)) for entry in entries]
+    number = _format_of(table)
+    return [pack((entry.at - table.created_at, _stored_event(entry)), number) for entry in entries]
 
 
 def unpack_entries(table: Table, packed: list[bytes], after: int) -> list[Entry]:
     entries = []
     for seq, stored in enumerate(packed, after + 1):
         age, event = _unpack(_ENTRY, stored)
-        entries.append(Entry(seq, table.created_at + age, event))
+        if isinstance(event, _Joined | _Left):
+            *fields, player_id = astuple(event)
+            plain = Joined(*fields) if isinstance(event, _Joined) else Left(*fields)
+            entries.append(Entry(seq, table.created_at + age, plain, player_id))
+        else:
+            entries.append(Entry(seq, table.created_at + age, event))
     return entries
 
 
+def _stored_event(entry: Entry) -> object:
+    match entry.event:
+        case Joined(seat, name, bot):
+            return _Joined(seat, name, bot, entry.player_id)
+        case Left(seat, name, reason):
+            return _Left(seat, name, reason, entry.player_id)
+    return entry.event
+
+
+def _format_of(table: Table) -> int:
+    return 1 if table.organization is None else 2
+
+
 def _unpack(decoder: "msgpack.Decoder[_T]", stored: bytes) -> _T:
-    if stored[:1] > _MARK:
+    if stored[:1] > _MARKS[FORMAT]:
         raise unreadable(f"is damaged, or has a newer format ({stored[0]}) than this release reads ({FORMAT})")
     try:
-        if stored[:1] == _MARK:
+        if stored[:1] in _MARKS.values():
             return decoder.decode(stored[1:])
     except (DecodeError, UnicodeDecodeError):
         pass  # Its message may quote a card.

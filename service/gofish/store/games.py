@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Millis, Table
@@ -42,9 +44,20 @@ class StoredGame(Struct, frozen=True):
         return self.table
 
 
+class Change(Struct, frozen=True):
+    """All that one commit stores."""
+
+    table: Table
+    entries: Sequence[Entry] = ()
+    rewrites: Sequence[Entry] = ()  # earlier entries, as they must now read
+    receipt: tuple[bytes, Receipt] | None = None  # with its name
+    is_visible: bool = False  # to those who follow the game
+
+
 class GameRepository:
-    def __init__(self, client: RedisClient) -> None:
+    def __init__(self, client: RedisClient, index_all: bool) -> None:
         self._client = client
+        self._index_all = index_all  # for the admin's list of every unfinished game
         self.origin = os.urandom(8)  # published with each change, so that this worker can skip its own hints
 
     def load(self, game_id: str, after: int | None = None, receipt_name: bytes = b"") -> StoredGame:
@@ -75,6 +88,9 @@ class GameRepository:
             entries += formats.unpack_entries(table, page, start)
         return entries
 
+    def whole_log(self, stored: StoredGame) -> list[Entry]:
+        return self.entries(replace(stored, after=0, tail=[]))
+
     def tables(self, sort_keys: Sequence[SortKey]) -> dict[SortKey, Table | None]:
         """Each key's table, or `None` if it is gone. One that cannot be read is left out, to harm no other."""
         calls = [command("GET", keys.of_game(keys.game_id_in(key))[0]) for key in sort_keys]
@@ -89,50 +105,39 @@ class GameRepository:
                 tables[key] = table if table and keys.sort_key_of(table) == key else None
         return tables
 
-    def save(
-        self,
-        loaded: StoredGame,
-        table: Table,
-        entries: list[Entry],
-        receipt: tuple[bytes, Receipt] | None = None,
-        *,
-        announce: bool = True,
-    ) -> bool:
-        """Store the table, its new events and a named receipt at once. False if somebody else wrote first."""
-        return self._commit(loaded, table, formats.pack_state(table), entries, receipt, announce)
+    def save(self, loaded: StoredGame, change: Change) -> bool:
+        """False if somebody else wrote first."""
+        return self._commit(loaded, change, formats.pack_state(change.table))
 
     def confirm(self, loaded: StoredGame) -> bool:
         """Make sure that the replicas hold what was loaded. False if somebody else wrote first."""
         # WAIT speaks only of its own connection's writes, so the same state is written again.
-        return not self._client.wait_replicas or self._commit(
-            loaded, loaded.existing(), loaded.state, [], None, announce=False
-        )
+        return not self._client.wait_replicas or self._commit(loaded, Change(loaded.existing()), loaded.state)
 
-    def _commit(
-        self,
-        loaded: StoredGame,
-        table: Table,
-        state: bytes,
-        entries: list[Entry],
-        receipt: tuple[bytes, Receipt] | None,
-        announce: bool,
-    ) -> bool:
+    def _commit(self, loaded: StoredGame, change: Change, state: bytes) -> bool:
+        table, receipt = change.table, change.receipt
         partition, lobby = keys.partition_of(table.id), lobby_of(table)
+        admin_keys = (partition.waiting, partition.playing) if self._index_all else ()
         # A listed game without a clock still comes due once, to be taken off the list when it expires.
-        deadline = table.deadline or (table.expires_at if lobby else None)
+        is_listed = lobby or (self._index_all and not table.is_over)
+        deadline = table.deadline or (table.expires_at if is_listed else None)
+        rewrites = zip(change.rewrites, formats.pack_entries(table, change.rewrites), strict=True)
         call = _COMMIT(
-            (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live),
+            (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live, *admin_keys),
             loaded.state[:REVISION_BYTES],
             state,
             table.expires_at,
             keys.sort_key_of(table),
             deadline or "",
             lobby or "",
+            table.status,
             *((receipt[0], formats.pack(receipt[1])) if receipt else ("", "")),
-            keys.channel_of(table.id) if announce else "",
+            keys.channel_of(table.id) if change.is_visible else "",
             self.origin,
             f"{partition.number} {max(deadline - loaded.now, 0)}" if deadline else "",
-            *formats.pack_entries(table, entries),
+            len(change.rewrites),
+            *chain.from_iterable((str(entry.seq - 1).encode(), packed) for entry, packed in rewrites),
+            *formats.pack_entries(table, change.entries),
         )
         try:
             return bool(self._client.one(call))

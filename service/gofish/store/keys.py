@@ -1,5 +1,7 @@
 """The name of everything in Redis. Keys that one script touches share a {hash tag}, and so a cluster slot."""
 
+from hashlib import sha256
+from typing import Literal, get_args
 from zlib import crc32
 
 from msgspec import Struct
@@ -9,13 +11,19 @@ from gofish.domain.table.state import Table
 
 PARTITION_COUNT = 64
 
+ADMIN_SECRET = "gofish:admin_secret"
+CLEANUPS = "gofish:cleanups"
 UPTIME = "gofish:uptime"
 DEADLINES_CHANNEL = b"gofish:deadlines"
+SUSPENDED_CHANNEL = b"gofish:suspended"
 PROBE_CHANNEL = b"gofish:probe"
 
 # A game's entry in a list. These sort by age, and no two are equal, which keeps paging stable.
 SortKey = str
 SORT_KEY_PATTERN = f"[0-9a-f]{{14}}{ID_PATTERN}"
+
+
+Index = Literal["open", "live", "waiting", "playing"]
 
 
 class Partition(Struct, frozen=True):
@@ -26,10 +34,12 @@ class Partition(Struct, frozen=True):
     deadlines: str
     open: str
     live: str
+    waiting: str  # these two have private games too, and are kept only while there is an admin
+    playing: str
 
 
 PARTITIONS = tuple(
-    Partition(number, prefix, f"{prefix}deadlines", f"{prefix}open", f"{prefix}live")
+    Partition(number, prefix, *(prefix + name for name in ("deadlines", *get_args(Index))))
     for number in range(PARTITION_COUNT)
     for prefix in [f"gofish:{{games{number}}}:"]
 )
@@ -45,10 +55,19 @@ def of_game(game_id: str) -> tuple[str, str, str]:
     return f"{stem}:state", f"{stem}:log", f"{stem}:receipts"
 
 
-def of_player(player_id: str) -> tuple[str, str, str]:
-    """The player, all their games, and those that may be unfinished."""
+def of_player(player_id: str) -> tuple[str, str, str, str]:
+    """The player, their games, those that may be unfinished, and all that they ever sat at, for erasure."""
     stem = f"gofish:{{{player_id}}}"
-    return f"{stem}:player", f"{stem}:games", f"{stem}:unfinished"
+    return f"{stem}:player", f"{stem}:games", f"{stem}:unfinished", f"{stem}:history"
+
+
+def of_deleted(player_id: str) -> str:
+    """When a player was deleted, for as long as their erasure takes."""
+    return f"gofish:{{{player_id}}}:deleted"
+
+
+def of_external_id(external_id: str) -> str:
+    return f"gofish:external:{sha256(external_id.encode()).hexdigest()}"
 
 
 def of_address(address: str) -> str:

@@ -1,19 +1,19 @@
 """Lists of games: each player's own, and the lobbies. An entry is a hint, to check against its game."""
 
 import heapq
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, cast
 
 from msgspec import Struct
 
 from gofish.domain.table.state import Millis, Table
 from gofish.store import keys
-from gofish.store.keys import SortKey
+from gofish.store.keys import Index, SortKey
 from gofish.store.redis.calls import Call, Script, checked, command
 from gofish.store.redis.client import RedisClient
 
 Lobby = Literal["open", "live"]
+AddOutcome = Literal["added", "too_many", "suspended", "no_player"]
 
 _NOTE = Script("note_game", durable=True)
 _FORGET = Script("forget_game")
@@ -23,16 +23,11 @@ _SECONDS_FOR_A_JOIN = 60
 _BATCH = 128
 
 
-class Added(Enum):
-    YES = auto()
-    TOO_MANY = auto()
-    NO_PLAYER = auto()
-
-
 class Removal(Struct, frozen=True):
     """A game that no longer counts as one of a player's unfinished ones."""
 
     key: SortKey
+    is_gone: bool = False  # so there is nothing left of it to erase
     keep_listed: bool = False  # it is still one of their games
     can_be_joined: bool = True  # so a fresh entry is spared: its join may be on the way
 
@@ -45,25 +40,37 @@ class ListRepository:
     def __init__(self, client: RedisClient) -> None:
         self._client = client
 
-    def add(self, player_id: str, table: Table, max_unfinished: int = 0) -> Added:
+    def add(self, player_id: str, table: Table, max_unfinished: int = 0) -> AddOutcome:
         """List a game for a player who is about to sit down in it."""
         reply = self._client.one(_NOTE(keys.of_player(player_id), keys.sort_key_of(table), max_unfinished))
-        return {1: Added.YES, 0: Added.TOO_MANY, None: Added.NO_PLAYER}[reply]
+        return cast(AddOutcome, reply.decode())
 
     def unfinished(self, player_id: str) -> list[SortKey]:
         return keys.sort_keys_in(self._client.one(command("ZRANGE", keys.of_player(player_id)[2], 0, -1)))
 
     def oldest(self, player_id: str, before: Millis) -> list[SortKey]:
-        """Some of the player's games that were created before this time."""
+        """Some of the games that the player has sat at, and that were created before this time."""
         bound = "(" + keys.sort_key(max(before, 0) * 1000, "")
-        call = command("ZRANGE", keys.of_player(player_id)[1], "-", bound, "BYLEX", "LIMIT", 0, 2 * _BATCH)
-        return keys.sort_keys_in(self._client.one(call))
+        names = keys.of_player(player_id)[1::2]
+        calls = [command("ZRANGE", name, "-", bound, "BYLEX", "LIMIT", 0, 2 * _BATCH) for name in names]
+        return [key for reply in self._client.run(calls) for key in keys.sort_keys_in(checked(reply))]
+
+    def history(self, player_id: str, most: int) -> list[SortKey]:
+        """The newest of the games that may hold the player's name."""
+        return keys.sort_keys_in(self._client.one(_newest(keys.of_player(player_id)[3], None, most)))
+
+    def drop_from_history(self, player_id: str, sort_keys: Sequence[SortKey]) -> None:
+        self._client.one(command("ZREM", keys.of_player(player_id)[3], *sort_keys))
 
     def remove(self, player_id: str, removals: Iterable[Removal]) -> None:
-        _, games, unfinished = keys.of_player(player_id)
+        _, games, unfinished, history = keys.of_player(player_id)
         self._tidy(
             _FORGET(
-                (unfinished,) if each.keep_listed else (unfinished, games),
+                (unfinished,)
+                if each.keep_listed
+                else (unfinished, games, history)
+                if each.is_gone
+                else (unfinished, games),
                 each.key,
                 _SECONDS_FOR_A_JOIN if each.can_be_joined else 0,
             )
@@ -71,7 +78,7 @@ class ListRepository:
         )
 
     def remove_expired(self, sort_keys: Iterable[SortKey]) -> None:
-        """Take games that are gone out of the lobbies and the deadlines."""
+        """Take games that are gone out of every index."""
         self._tidy(map(_unlist, sort_keys))
 
     def of_player(self, player_id: str, before: SortKey | None, expected: int) -> Iterator[SortKey]:
@@ -79,11 +86,11 @@ class ListRepository:
         name = keys.of_player(player_id)[1]
         return self._continued(name, self._client.one(_newest(name, before, expected)), expected)
 
-    def of_lobby(self, lobby: Lobby, before: SortKey | None, expected: int) -> Iterator[SortKey]:
-        """A lobby's games, newest first, merged from every partition."""
+    def indexed(self, indexes: Sequence[Index], before: SortKey | None, expected: int) -> Iterator[SortKey]:
+        """The games in these indexes, newest first, merged from every partition."""
         # Ids are random, so a page seldom needs more than a few from one partition, however long the lists are.
         few = 4 + expected // 16
-        names = [partition.open if lobby == "open" else partition.live for partition in keys.PARTITIONS]
+        names = [getattr(partition, index) for partition in keys.PARTITIONS for index in indexes]
         heads = self._client.run([_newest(name, before, few) for name in names])
         lists = [self._continued(name, checked(head), few) for name, head in zip(names, heads, strict=True) if head]
         return heapq.merge(*lists, reverse=True)
@@ -103,7 +110,17 @@ class ListRepository:
 def _unlist(key: SortKey) -> Call:
     game_id = keys.game_id_in(key)
     partition = keys.partition_of(game_id)
-    return _UNLIST((keys.of_game(game_id)[0], partition.deadlines, partition.open, partition.live), key)
+    return _UNLIST(
+        (
+            keys.of_game(game_id)[0],
+            partition.deadlines,
+            partition.open,
+            partition.live,
+            partition.waiting,
+            partition.playing,
+        ),
+        key,
+    )
 
 
 def _newest(name: str, before: SortKey | None, count: int) -> Call:

@@ -1,22 +1,40 @@
-"""Players, their tokens' hashes, and the counters behind the rate limits."""
+"""Players, their tokens' hashes, and the counters behind the rate limits.
+
+A player is one hash. A token's fields end in `:ID`, but for those of the sign-up token, which have no suffix.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
-from gofish.domain.players import Profile
+from gofish.domain.players import Profile, Token
 from gofish.domain.table.state import Millis
 from gofish.store import formats, keys
-from gofish.store.keys import SortKey
-from gofish.store.redis.calls import Call, Script, checked, command
+from gofish.store.pointers import Pointer
+from gofish.store.redis.calls import Argument, Call, Script, checked, command
 from gofish.store.redis.client import RedisClient
+
+Standing = Literal["valid", "dead", "suspended"]
 
 _AUTHENTICATE = Script("authenticate")
 _COUNT_ADDRESS = Script("count_address")
 _CREATE = Script("create_player", durable=True)
-_UPDATE = Script("update_player", durable=True)
+_CREATE_MANAGED = Script("create_managed_player", durable=True)
+_EDIT = Script("edit_player", durable=True, repeatable=False)
+_OFFER_TOKEN = Script("offer_token", durable=True)
 _DELETE = Script("delete_player", durable=True)
+_TOKEN_FIELDS = ("token", "next_token", "expires", "about")
+
+
+class Credential(Struct, frozen=True):
+    """What a caller has shown in order to act as a player."""
+
+    player_id: str
+    token_hash: bytes = b""  # empty for the admin
+    token_id: str = ""  # empty for the sign-up token
+    expires_at: Millis | None = None
 
 
 class Usage(Struct, frozen=True):
@@ -26,33 +44,65 @@ class Usage(Struct, frozen=True):
     seconds_left: int
 
 
+class Account(Struct, frozen=True):
+    """A player with their tokens, oldest first, at one instant by Redis's clock."""
+
+    profile: Profile
+    tokens: list[Token]
+    now: Millis
+    edits: bytes
+
+
 class PlayerRepository:
     def __init__(self, client: RedisClient, keep_millis: int) -> None:
         self._client = client
         self._keep_millis = keep_millis
 
-    def authenticate(self, player_id: str, token_hash: bytes) -> tuple[Profile, Usage] | None:
-        """Check a token, count the request, and keep the player for another term."""
-        reply = self._client.one(_AUTHENTICATE(keys.of_player(player_id), token_hash, self._keep_millis))
-        if reply is None:
+    def authenticate(self, shown: Credential) -> tuple[Profile, Usage, Millis | None] | None:
+        """Check a token, count the request, and keep the player for another term. Also gives the token's expiry."""
+        call = _AUTHENTICATE(
+            keys.of_player(shown.player_id), shown.token_hash, _suffix(shown.token_id), self._keep_millis
+        )
+        if (reply := self._client.one(call)) is None:
             return None
-        profile, requests, millis_left = reply
-        return formats.unpack_profile(profile), _usage(requests, millis_left)
+        profile, requests, millis_left, expires_at = reply
+        return formats.unpack_profile(profile), _usage(requests, millis_left), expires_at
 
-    def with_token_hash(self, player_id: str) -> tuple[Profile, bytes] | None:
+    def with_token_hash(self, player_id: str, token_id: str) -> tuple[Profile, bytes] | None:
         """Read the token's hash without counting against the rate limit."""
-        profile, token_hash = self._client.one(command("HMGET", _key(player_id), "profile", "token"))
+        profile, token_hash = self._client.one(
+            command("HMGET", _key(player_id), "profile", f"token{_suffix(token_id)}")
+        )
         return (formats.unpack_profile(profile), token_hash) if profile and token_hash else None
 
-    def still_valid(self, tokens: Sequence[tuple[str, bytes]]) -> list[bool]:
-        """Check many (player id, token's hash) pairs in one round trip, without counting against the rate limit."""
-        ids = list({player_id for player_id, _ in tokens})
-        replies = self._client.run([command("HGET", _key(player_id), "token") for player_id in ids])
-        current = dict(zip(ids, map(checked, replies), strict=True))
-        return [current[player_id] == token_hash for player_id, token_hash in tokens]
+    def standings(self, credentials: Iterable[Credential], now: Millis) -> dict[Credential, Standing]:
+        """Check many in one round trip, without counting against the rate limit."""
+        distinct = list(set(credentials))
+        calls = [
+            command(
+                "HMGET",
+                _key(each.player_id),
+                f"token{_suffix(each.token_id)}" if each.token_hash else "profile",
+                "suspended",
+            )
+            for each in distinct
+        ]
+        replies = self._client.run(calls) if calls else []
+        return {each: _standing(each, now, *checked(reply)) for each, reply in zip(distinct, replies, strict=True)}
 
-    def exists(self, player_id: str) -> bool:
-        return bool(self._client.one(command("EXISTS", _key(player_id))))
+    def get(self, player_id: str) -> Profile | None:
+        profile = self._client.one(command("HGET", _key(player_id), "profile"))
+        return None if profile is None else formats.unpack_profile(profile)
+
+    def account(self, player_id: str) -> Account | None:
+        reply = self._client.one(command("HGETALL", _key(player_id)))
+        fields = dict(zip(reply[::2], reply[1::2], strict=True))
+        if not fields:
+            return None
+        profile = formats.unpack_profile(fields.get(b"profile"))
+        extra = sorted(formats.unpack_token(value) for name, value in fields.items() if name.startswith(b"about:"))
+        tokens = ([profile.sign_up_token] if b"token" in fields else []) + [token for _, token in extra]
+        return Account(profile, tokens, self.now(player_id), fields.get(b"edits", b"0"))
 
     def now(self, player_id: str) -> Millis:
         """The time at the server that keeps this player."""
@@ -60,19 +110,57 @@ class PlayerRepository:
         return seconds * 1000 + micros // 1000
 
     def create(self, profile: Profile, token_hash: bytes) -> None:
-        self._client.one(_CREATE((_key(profile.id),), formats.pack(profile), token_hash, self._keep_millis))
+        self._client.one(_CREATE((_key(profile.id),), formats.pack_profile(profile), token_hash, self._keep_millis))
 
-    def update(self, profile: Profile, token_hash: bytes) -> bool:
-        """False if that token has died meanwhile."""
-        return bool(self._client.one(_UPDATE((_key(profile.id),), token_hash, "profile", formats.pack(profile))))
+    def create_managed(self, profile: Profile) -> Profile | None:
+        """Returns whichever profile was stored first under this id, or `None` if it has been deleted."""
+        call = _CREATE_MANAGED((_key(profile.id), keys.of_deleted(profile.id)), formats.pack_profile(profile))
+        return None if (stored := self._client.one(call)) is None else formats.unpack_profile(stored)
 
-    def offer_token(self, player_id: str, token_hash: bytes, next_hash: bytes) -> bool:
+    def external_id(self, external_id: str) -> Pointer:
+        """Holds the id of its player."""
+        return Pointer(self._client, keys.of_external_id(external_id))
+
+    def admin_secret(self) -> Pointer:
+        return Pointer(self._client, keys.ADMIN_SECRET)
+
+    def edit(
+        self,
+        loaded: Account,
+        *,
+        profile: Profile | None = None,
+        add: tuple[Token, bytes] | None = None,
+        revoke: Sequence[Token] = (),
+    ) -> bool:
+        """Change the profile, add a token with its hash, or revoke some. False if somebody else edited first."""
+        fields: dict[str, Argument] = {}
+        if profile:
+            fields |= {"profile": formats.pack_profile(profile), "suspended": "1" if profile.suspended else ""}
+        for token in revoke:
+            suffix = "" if token == loaded.profile.sign_up_token else _suffix(token.id)
+            fields |= {name + suffix: "" for name in _TOKEN_FIELDS}
+        if add:
+            (token, token_hash), suffix = add, _suffix(add[0].id)
+            about = formats.pack_token(int(loaded.edits), token)
+            fields |= {
+                f"token{suffix}": token_hash,
+                f"expires{suffix}": token.expires_at or "",
+                f"about{suffix}": about,
+            }
+        pairs = (word for pair in fields.items() for word in pair)
+        return bool(self._client.one(_EDIT((_key(loaded.profile.id),), loaded.edits, *pairs)))
+
+    def offer_token(self, old: Credential, next_hash: bytes) -> bool:
         """Store a token that replaces this one when it is first used. False if this one has died meanwhile."""
-        return bool(self._client.one(_UPDATE((_key(player_id),), token_hash, "next_token", next_hash)))
+        call = _OFFER_TOKEN((_key(old.player_id),), old.token_hash, _suffix(old.token_id), next_hash)
+        return bool(self._client.one(call))
 
-    def delete(self, player_id: str) -> list[SortKey]:
-        """Returns the games that were still listed as unfinished."""
-        return keys.sort_keys_in(self._client.one(_DELETE(keys.of_player(player_id))))
+    def delete(self, player_id: str) -> Millis:
+        """Their lists stay until `forget`. It may be repeated, and returns the time since the first call."""
+        return int(self._client.one(_DELETE((*keys.of_player(player_id), keys.of_deleted(player_id)))))
+
+    def forget(self, player_id: str) -> None:
+        self._client.one(command("UNLINK", *keys.of_player(player_id), keys.of_deleted(player_id)))
 
     def count_address(self, address: str) -> Usage:
         """Count a sign-up or a wrong token."""
@@ -81,6 +169,17 @@ class PlayerRepository:
 
 def _key(player_id: str) -> str:
     return keys.of_player(player_id)[0]
+
+
+def _suffix(token_id: str) -> str:
+    return token_id and f":{token_id}"
+
+
+def _standing(shown: Credential, now: Millis, stored: bytes | None, suspended: bytes | None) -> Standing:
+    is_right = stored == shown.token_hash if shown.token_hash else stored is not None
+    if not is_right or (shown.expires_at is not None and shown.expires_at <= now):
+        return "dead"
+    return "suspended" if suspended else "valid"
 
 
 def _usage(requests: int, millis_left: int) -> Usage:

@@ -30,6 +30,7 @@ class RequestLine(Struct, omit_defaults=True):
     player_id: str | None = None
     game_id: str | None = None
     code: str | None = None
+    admin: bool = False
 
 
 def log_request(line: RequestLine) -> None:

@@ -14,15 +14,16 @@ from gofish.domain.engine.view import view_of
 from gofish.domain.presenters.game import show_game
 from gofish.domain.presenters.hint import show_hint
 from gofish.domain.presenters.language import LANGUAGES
-from gofish.domain.table import commands
+from gofish.domain.table import admin, commands
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
-from gofish.domain.table.state import DAY, Person, Setup
+from gofish.domain.table.state import DAY, Person, Setup, Viewer
 from gofish.errors import ServiceError
 from tests.support.strategies import policies, seats_and_rules, seeds
 
 PEOPLE = [Person(f"id{seat}", f"Name{seat}") for seat in range(6)]
 WATCHER = Person("watcher", "Watcher")
+ADMIN = Person("admin", "The key alone")
 COMMANDS = {moves.Ask: commands.Ask, moves.Give: commands.Give, moves.Lay: commands.Lay}
 
 
@@ -72,8 +73,15 @@ def twin_of(draft, viewer, rng):
     return replace(table, game=game, seats=sitters, secret=b"another secret"), entries
 
 
+def viewer_of(person):
+    return Viewer(None, is_admin=True) if person is ADMIN else Viewer(person.id)
+
+
 def all_that_is_seen(table, entries, viewer):
-    seen = [json.encode(show_game(table, viewer.id, entries, language)) for language in LANGUAGES.values()]
+    seen = [json.encode(show_game(table, viewer_of(viewer), entries, language)) for language in LANGUAGES.values()]
+    if viewer is ADMIN:
+        attempts = [commands.Remove(9), commands.Start(), commands.AddBot(), admin.End(if_version=0)]
+        return seen + [_answer(lambda each=each: admin.perform(Draft(table, 0), each)) for each in attempts]
     attempts = [commands.Ask(rank, target) for rank in RANKS[::3] for target in (None, 0, 1, 5)]
     attempts += [commands.Give("one"), *(commands.Lay(rank, 3) for rank in RANKS[::3])]
     seen += [_answer(lambda command=command: command.perform(Draft(table, 0), viewer)) for command in attempts]
@@ -88,9 +96,9 @@ def _answer(call):
 
 
 @settings(max_examples=80)
-@given(seats_and_rules(), policies, seeds, st.integers(0, 6))
+@given(seats_and_rules(), policies, seeds, st.integers(-1, 6))
 def test_twins_look_the_same_in_views_events_hints_and_refusals(table, policies, seed, place):
-    viewer = PEOPLE[place] if place < table[0] else WATCHER
+    viewer = ADMIN if place < 0 else PEOPLE[place] if place < table[0] else WATCHER
     rng = Random(seed)
     for move_number, draft in enumerate(random_table(*table, policies, seed)):
         if move_number % 7 == 0 or draft.table.is_over:
@@ -99,10 +107,10 @@ def test_twins_look_the_same_in_views_events_hints_and_refusals(table, policies,
 
 
 @settings(max_examples=60)
-@given(seats_and_rules(), policies, seeds)
-def test_a_watcher_is_shown_no_card_but_books_and_lucky_draws(table, policies, seed):
+@given(seats_and_rules(), policies, seeds, st.sampled_from([WATCHER, ADMIN]))
+def test_a_watcher_or_the_admin_is_shown_no_card_but_books_and_lucky_draws(table, policies, seed, who):
     *_, draft = random_table(*table, policies, seed)
-    for event in show_game(draft.sealed(DAY), WATCHER.id, draft.entries, LANGUAGES["en"]).events:
+    for event in show_game(draft.sealed(DAY), viewer_of(who), draft.entries, LANGUAGES["en"]).events:
         is_public = event.type == "booked" or event.reason == "lucky"
         assert isinstance(event.cards, tuple) == is_public
         assert is_public or not any(suit in event.text for suit in ("clubs", "diamonds", "hearts", "spades"))

@@ -14,7 +14,7 @@ from gofish.domain.presenters.record import show_record
 from gofish.domain.table import clock, commands
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
-from gofish.domain.table.state import Person, Practice, Setup
+from gofish.domain.table.state import Person, Practice, Setup, Viewer
 from gofish.errors import ServiceError
 from gofish.tools.verify.checks import check_record
 from gofish.tools.verify.errors import RecordError
@@ -56,7 +56,7 @@ def time_out(draft):
 
 def record_of(draft):
     reader = next(sitter.player_id for sitter in draft.table.seats if sitter.player_id)
-    return json.loads(msgspec.json.encode(show_record(draft.table, reader, draft.entries)))
+    return json.loads(msgspec.json.encode(show_record(draft.table, Viewer(reader), draft.entries)))
 
 
 def eventful_record(seed, **rules):

@@ -139,7 +139,7 @@ def test_no_move_can_be_dropped_repeated_or_swapped_even_if_the_rest_is_renumber
 @pytest.mark.parametrize(
     ("path", "value", "verdict"),
     [
-        (("format",), 2, ".format is 2, but this release reads 1. Upgrade gofish."),
+        (("format",), 3, ".format is 3, but this release reads up to 2. Upgrade gofish."),
         (("id",), "mine", ".id is not a game's id."),
         (("seed",), "0" * 64, '.commitment is "55ae9659'),
         (("commitment",), None, ".commitment is null, but by the seed's SHA-256 it is"),

@@ -63,7 +63,7 @@ def test_a_record_in_a_windows_code_page_verifies_and_no_letter_is_guessed():
         (b'{"format": 1, "\\udc00": 1}', "half of a surrogate pair"),
         (b"[1]", 'not an object with a "format"'),
         (b'{"format": true}', ".format is malformed"),
-        (b'{"format": 1e999}', ".format must be the number 1"),
+        (b'{"format": 1e999}', ".format must be a number from 1 to 2"),
         (b'{"format": 1}', "missing required field `id`"),
         (TEXT.replace("{", '{"seed": "other",', 1).encode(), 'The key "seed" is given twice'),
     ],

@@ -53,6 +53,8 @@ def openapi_document(app: Flask) -> Schema:
         security=[{"token": []}],
     )
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer", "description": "From signing up."})
+    admin_key = {"type": "http", "scheme": "bearer", "description": "The service's `GOFISH_ADMIN_KEY`."}
+    spec.components.security_scheme("admin_key", admin_key)
     for name, about in HEADERS.items():
         spec.components.header(name, {"description": about, "schema": {"type": "string"}})
     examples = answer_examples()

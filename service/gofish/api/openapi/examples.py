@@ -4,18 +4,25 @@ from typing import Any
 
 from msgspec import json
 
-from gofish.api.converters import GameIdConverter
+from gofish.api.converters import GameIdConverter, TokenIdConverter
 from gofish.domain.engine.rules import Rules
+from gofish.domain.players import Profile, Token
 from gofish.domain.presenters.game import GamePage, show_game
 from gofish.domain.presenters.hint import Hint, HintBody
 from gofish.domain.presenters.language import ENGLISH
-from gofish.domain.presenters.player import Player, PlayerWithToken, Ticket
+from gofish.domain.presenters.player import (
+    Ticket,
+    TokenList,
+    show_new_token,
+    show_player,
+    show_player_with_token,
+    show_token,
+)
 from gofish.domain.presenters.record import show_record
-from gofish.domain.presenters.times import time_at
 from gofish.domain.table import commands
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table
-from gofish.domain.table.state import DAY, Person, Practice, Setup
+from gofish.domain.table.state import DAY, Person, Practice, Setup, Viewer
 
 GAME_ID = GameIdConverter.example
 _ADA = Person("p4w8c2hd6r0t", "Ada")
@@ -31,15 +38,19 @@ def answer_examples() -> dict[str, Any]:
     dealt = draft.version
     commands.Ask("8").perform(draft, _ADA)
     playing = draft.sealed(30 * DAY)
-    game = show_game(playing, _ADA.id, draft.entries[dealt:], ENGLISH)
+    viewer, profile = Viewer(_ADA.id), Profile(_ADA.id, _ADA.name, _NOW, b"")
+    token = Token(TokenIdConverter.example, "phone", _NOW, _NOW + DAY)
+    game = show_game(playing, viewer, draft.entries[dealt:], ENGLISH)
     commands.Leave().perform(draft, _ADA)
     examples = (
         game,
-        GamePage([show_game(playing, _ADA.id, (), ENGLISH)], next_cursor=None),
-        show_record(draft.sealed(30 * DAY), _ADA.id, draft.entries),
+        GamePage([show_game(playing, viewer, (), ENGLISH)], next_cursor=None),
+        show_record(draft.sealed(30 * DAY), viewer, draft.entries),
         Hint("ask", HintBody(target=1, rank="8"), "Marlin asked for eights and has given none away."),
-        Player(_ADA.id, _ADA.name, time_at(_NOW)),
-        PlayerWithToken(_ADA.id, _ADA.name, time_at(_NOW), token="your-token"),
+        show_player(profile),
+        show_player_with_token(profile, "your-token"),
+        show_new_token(token, "their-token"),
+        TokenList([show_token(token)]),
         Ticket("your-ticket"),
     )
     return {type(example).__name__: json.decode(json.encode(example)) for example in examples}

@@ -10,7 +10,7 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from flask import Flask
 from msgspec import json
 
-from gofish.api.auth import Access, access_to
+from gofish.api.auth import ACTING_HEADER, Access, access_to
 from gofish.api.converters import CONVERTERS, VARIABLE, route_name
 from gofish.api.errors import KINDS, PROBLEM_JSON, problem_of
 from gofish.api.inputs import MAX_KEY
@@ -76,8 +76,7 @@ def describe(route: Route, field_converter: OpenAPIConverter, with_examples: Con
     summary, _, more = (inspect.getdoc(route.view) or "").partition("\n\n")
     page: Schema = {"operationId": route.view.__name__, "tags": [route.tag], "summary": summary.rstrip(".")}
     page["description"] = more.replace("\n", " ") or summary
-    if not route.access.needs_header:
-        page["security"] = [{"token": []}, {}]
+    page["security"] = [{scheme: []} if scheme else {} for scheme in route.access.schemes]
     page["parameters"] = _parameters(route, field_converter)
     if operation.body:
         page["requestBody"] = {
@@ -105,7 +104,7 @@ def problem_examples() -> dict[str, Any]:
 
 
 def _codes(route: Route) -> set[Code]:
-    codes = {*_ANYWHERE, *route.operation.errors}
+    codes = {*_ANYWHERE, *route.operation.errors, *route.access.errors}
     for variable in VARIABLE.finditer(route.rule):
         codes.update(getattr(CONVERTERS.get(variable["converter"]), "errors", ()))
     if route.operation.idempotent:
@@ -137,6 +136,8 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
         parameters.append(_parameter("header", "If-None-Match", "The `ETag` of the answer that you have."))
     if operation.stream:
         parameters.append(_parameter("header", "Last-Event-ID", "The `id` of the last message that you got."))
+    if {"token", "admin_key"} <= set(route.access.schemes):
+        parameters.append(_parameter("header", ACTING_HEADER, "With the admin key: the id of the player to act as."))
     return parameters
 
 
@@ -154,7 +155,7 @@ def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
     name = operation.response.__name__
     headers = {
         "X-Request-Id": True,
-        "RateLimit": route.access.needs_header,
+        "RateLimit": "suspended" in route.access.errors and "token" in route.access.schemes,
         "Idempotent-Replayed": operation.idempotent,
         "ETag": operation.etag,
     }
@@ -166,6 +167,8 @@ def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
         }
         | _headers(*(header for header, is_sent in headers.items() if is_sent), *operation.headers)
     }
+    if operation.other_status:
+        answers[str(operation.other_status)] = dict(answers[str(operation.status)])
     if operation.etag:
         answers["304"] = {"description": "The answer that you have is still right."}
     return answers

@@ -1,5 +1,13 @@
 """The routes, a blueprint a resource. A module's docstring introduces its part of the OpenAPI document."""
 
-from gofish.api.routes import games, live, moves, players, seats, service
+from gofish.api.routes import admin, games, live, moves, players, seats, service
 
-BLUEPRINTS = (players.blueprint, games.blueprint, seats.blueprint, moves.blueprint, live.blueprint, service.blueprint)
+BLUEPRINTS = (
+    players.blueprint,
+    games.blueprint,
+    seats.blueprint,
+    moves.blueprint,
+    live.blueprint,
+    admin.blueprint,
+    service.blueprint,
+)

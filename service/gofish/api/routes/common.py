@@ -1,14 +1,15 @@
 """What the routes on games share."""
 
-from flask import g
+from flask import g, url_for
 
 from gofish.api import inputs
-from gofish.api.context import get_backend
+from gofish.api.context import get_backend, log_line
 from gofish.api.schemas.base import Data
-from gofish.domain.presenters.game import Game, show_game
+from gofish.domain.presenters.game import Game, GamePage, show_game
 from gofish.domain.table.commands import Command
 from gofish.errors import Code
 from gofish.services import games
+from gofish.services.lobby import Page
 from gofish.services.results import GameResult, paced
 
 GameAndHeaders = tuple[Game, dict[str, str]]
@@ -24,7 +25,18 @@ def act(game_id: str, command: Command, query: Data) -> GameAndHeaders:
 
 def present(result: GameResult, query: Data) -> Game:
     """The game as the caller may see it."""
-    return show_game(result.table, g.principal.player.id, paced(result.entries), inputs.language(query))
+    return show_game(result.table, g.principal.viewer, paced(result.entries), inputs.language(query))
+
+
+def present_new(result: GameResult, query: Data) -> GameAndHeaders:
+    log_line().game_id = result.table.id
+    location = url_for("games.read_game", game_id=result.table.id)
+    return present(result, query), replay_headers(result.replayed) | {"Location": location}
+
+
+def present_page(page: Page, query: Data) -> GamePage:
+    viewer, language = g.principal.viewer, inputs.language(query)
+    return GamePage([show_game(table, viewer, (), language) for table in page.tables], page.next_cursor)
 
 
 def replay_headers(replayed: bool) -> dict[str, str]:

@@ -1,11 +1,12 @@
 """Open a table, find one, and see how a game stands."""
 
-from flask import Blueprint, g, url_for
+from flask import Blueprint, g
 
+from gofish.api.auth import player_or_admin
 from gofish.api.connection import connection_check
 from gofish.api.context import get_backend, log_line
 from gofish.api.operations import operation
-from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, present, replay_headers
+from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, present, present_new, present_page, replay_headers
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import ChangeBody, NewGameBody
 from gofish.api.schemas.queries import GameQuery, ListQuery, ReadQuery
@@ -14,7 +15,7 @@ from gofish.domain.presenters.record import Record, show_record
 from gofish.domain.table.commands import Open
 from gofish.services import games, live, lobby
 from gofish.services.rematch import open_or_join
-from gofish.services.results import GameResult, paced
+from gofish.services.results import paced
 
 blueprint = Blueprint("games", __name__, url_prefix="/v1/games")
 
@@ -35,25 +36,27 @@ def create_game(body: Data, query: Data) -> GameAndHeaders:
 
     You take seat 0. Every field is optional: no body at all opens a private table for two. The id is the invitation.
     """
-    result = games.create(get_backend(), g.principal, Open(**body), g.idempotency_key, query.get("after"))
-    log_line().game_id = result.table.id
-    location = url_for("games.read_game", game_id=result.table.id)
-    return present(result, query), replay_headers(result.replayed) | {"Location": location}
+    return present_new(
+        games.create(get_backend(), g.principal, Open(**body), g.idempotency_key, query.get("after")), query
+    )
 
 
 @blueprint.get("")
-@operation(query=ListQuery, response=GamePage)
+@player_or_admin
+@operation(query=ListQuery, response=GamePage, errors=("player_required",))
 def list_games(query: Data) -> GamePage:
     """List your games, open tables or games to watch.
 
     Newest first. Pass `next_cursor` as `cursor` until it is null.
     """
-    scope, limit = query.get("scope", "mine"), query.get("limit", 20)
-    page = lobby.list_games(get_backend(), g.principal, scope, limit, query.get("cursor"))
-    return GamePage([present(GameResult(table, []), query) for table in page.tables], page.next_cursor)
+    backend, scope, paging = get_backend(), query["scope"], (query["limit"], query.get("cursor"))
+    if scope in ("open", "live"):
+        return present_page(lobby.public(backend, scope, *paging), query)
+    return present_page(lobby.of_player(backend, g.principal.player.id, query.get("status"), *paging), query)
 
 
 @blueprint.get("/<game_id:game_id>")
+@player_or_admin
 @operation(query=ReadQuery, response=Game, etag=True, errors=("not_seated",))
 def read_game(game_id: str, query: Data) -> Game:
     """Read a game, or wait for it to change.
@@ -93,6 +96,7 @@ def rematch(game_id: str, body: Data, query: Data) -> GameAndHeaders:
 
 
 @blueprint.get("/<game_id:game_id>/record")
+@player_or_admin
 @operation(response=Record, errors=("not_seated", "game_not_finished"))
 def read_record(game_id: str) -> Record:
     """Get a finished game's record.
@@ -100,4 +104,4 @@ def read_record(game_id: str) -> Record:
     It reveals the seed and every card, is the same for every reader, and is what `gofish verify` checks.
     """
     result = games.read_finished(get_backend(), g.principal, game_id)
-    return show_record(result.table, g.principal.player.id, paced(result.entries))
+    return show_record(result.table, g.principal.viewer, paced(result.entries))

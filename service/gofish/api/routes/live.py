@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, g, request
 
 from gofish.api import errors, inputs, sse
-from gofish.api.auth import ticket_or_token
+from gofish.api.auth import ticket_or_bearer, token_only
 from gofish.api.connection import connection_check
 from gofish.api.context import get_backend
 from gofish.api.operations import operation
@@ -19,6 +19,7 @@ blueprint = Blueprint("live", __name__, url_prefix="/v1/games/<game_id:game_id>"
 
 
 @blueprint.post("/ticket")
+@token_only
 @operation(response=Ticket, idempotent=True, errors=("not_seated",))
 def create_ticket(game_id: str) -> tuple[Ticket, dict[str, str]]:
     """Get a ticket for the stream.
@@ -30,7 +31,7 @@ def create_ticket(game_id: str) -> tuple[Ticket, dict[str, str]]:
 
 
 @blueprint.get("/stream")
-@ticket_or_token
+@ticket_or_bearer
 @operation(query=StreamQuery, response=Game, stream=True, errors=("not_seated",))
 def stream_game(game_id: str, query: Data) -> Response:
     """Stream a game.
@@ -45,7 +46,7 @@ def stream_game(game_id: str, query: Data) -> Response:
     if first.table.is_over and after == first.table.version:
         return Response(status=204, mimetype=sse.EVENT_STREAM)  # Some libraries retry on any other type.
     updates = live.follow(get_backend(), g.principal, first, connection_check())
-    return sse.stream(updates, g.principal.player.id, inputs.language(query))
+    return sse.stream(updates, g.principal.viewer, inputs.language(query))
 
 
 @blueprint.errorhandler(ServiceError)

@@ -2,13 +2,13 @@
 
 from flask import Blueprint, g
 
-from gofish.api.auth import sign_up_key
+from gofish.api.auth import sign_up_key, token_only
 from gofish.api.context import get_backend
 from gofish.api.operations import operation
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import NameBody
 from gofish.domain.presenters.player import Player, PlayerWithToken, show_player, show_player_with_token
-from gofish.services import players
+from gofish.services import players, tokens
 
 blueprint = Blueprint("players", __name__, url_prefix="/v1/players")
 
@@ -42,7 +42,7 @@ def rename_me(body: Data) -> Player:
 
     Games that you have already joined keep the old one.
     """
-    return show_player(players.rename(get_backend(), g.principal, body["name"]))
+    return show_player(players.rename_self(get_backend(), g.principal, body["name"]))
 
 
 @blueprint.delete("/me")
@@ -50,12 +50,14 @@ def rename_me(body: Data) -> Player:
 def delete_me() -> None:
     """Delete yourself.
 
-    You leave every unfinished game, and your token stops working.
+    You leave every unfinished game, and your token stops working. Within a minute, all your seats and events say
+    `Deleted player`.
     """
-    players.delete(get_backend(), g.principal)
+    players.delete_self(get_backend(), g.principal)
 
 
 @blueprint.post("/me/token")
+@token_only
 @operation(response=PlayerWithToken)
 def renew_token() -> PlayerWithToken:
     """Get a new token.
@@ -63,4 +65,4 @@ def renew_token() -> PlayerWithToken:
     The old one, with its tickets and streams, stops when the new one is first used, on any route. Until then the old
     one can ask again, which replaces the new one. So a lost answer loses nothing.
     """
-    return show_player_with_token(g.principal.player, players.renew_token(get_backend(), g.principal))
+    return show_player_with_token(g.principal.player, tokens.renew(get_backend(), g.principal))

@@ -2,6 +2,7 @@
 
 from flask import Blueprint
 
+from gofish.api.auth import player_or_admin
 from gofish.api.operations import operation
 from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, act
 from gofish.api.schemas.base import Data
@@ -33,6 +34,22 @@ def join_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     return act(game_id, commands.Join(**body), query)
 
 
+@blueprint.post("/decline")
+@operation(
+    body=ChangeBody,
+    query=GameQuery,
+    response=Game,
+    idempotent=True,
+    errors=(*CHANGE_ERRORS, "not_invited", "game_already_started"),
+)
+def decline_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
+    """Say no to an invitation.
+
+    You leave `invited`, and can no longer join. The event names nobody.
+    """
+    return act(game_id, commands.Decline(**body), query)
+
+
 @blueprint.patch("/seats/me")
 @operation(
     body=PolicyBody,
@@ -60,6 +77,7 @@ def leave_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
 
 
 @blueprint.post("/bots")
+@player_or_admin
 @operation(
     body=BotBody,
     query=GameQuery,
@@ -71,12 +89,13 @@ def leave_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
 def add_bot(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Seat a bot.
 
-    For the host, while the game waits.
+    For the host or the admin key alone, while the game waits.
     """
     return act(game_id, commands.AddBot(**body), query)
 
 
 @blueprint.post("/remove")
+@player_or_admin
 @operation(
     body=RemoveBody,
     query=GameQuery,
@@ -88,16 +107,18 @@ def add_bot(game_id: str, body: Data, query: Data) -> GameAndHeaders:
 def remove_player(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Remove a player or a bot.
 
-    For the host, while the game waits. A removed player cannot join again.
+    For the host, while the game waits. The admin key alone may remove anybody, and in a running game hands their seat
+    to a stand-in. A removed player cannot join again.
     """
     return act(game_id, commands.Remove(**body), query)
 
 
 @blueprint.post("/start")
+@player_or_admin
 @operation(body=ChangeBody, query=GameQuery, response=Game, idempotent=True, errors=(*_HOST_ERRORS, "too_few_players"))
 def start_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Start with those who are seated.
 
-    For the host, with two or more at the table.
+    For the host or the admin key alone, with two or more at the table.
     """
     return act(game_id, commands.Start(**body), query)

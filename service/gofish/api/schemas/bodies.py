@@ -11,6 +11,7 @@ from gofish.api.schemas.fields import (
     Choice,
     Flag,
     Name,
+    PlayerId,
     RankField,
     TargetField,
     Text,
@@ -35,6 +36,7 @@ from gofish.domain.table.state import Practice, Setup, Visibility
 MAX_TURN_SECONDS = 604_800
 PUBLIC_TURN_SECONDS = 120
 MAX_SEED = 256
+MAX_INVITED = 20
 
 
 def _give_policy(required: bool = False) -> Choice:
@@ -74,9 +76,13 @@ class PracticeBody(RequestSchema):
         return practice
 
 
-class NewGameBody(RequestSchema):
-    max_seats = WholeNumber("Default: you and the bots, and at least 2. A full table starts.", MIN_SEATS, MAX_SEATS)
-    bots = BoundedList("Seated after you.", Choice("", get_args(Level)), MAX_SEATS - 1, '["medium"]')
+class TableBody(RequestSchema):
+    """What a player and the admin both choose for a new game."""
+
+    max_seats = WholeNumber(
+        "Default: the people and the bots, and at least 2. A full table starts.", MIN_SEATS, MAX_SEATS
+    )
+    bots = BoundedList("Seated after the people.", Choice("", get_args(Level)), MAX_SEATS - 1, '["medium"]')
     rules = fields.Nested(RulesBody)
     visibility = Choice(
         "Whoever has the id may look and join while the game waits. After that, `private` (the default) is for "
@@ -89,23 +95,37 @@ class NewGameBody(RequestSchema):
     hints = Flag("Whether players may ask for hints. Default: true unless public.")
     give_policy = _give_policy()
     practice = fields.Nested(PracticeBody)
+    invited = BoundedList("The only other players who may join.", PlayerId(), MAX_INVITED, '["p4w8c2hd6r0t"]', least=1)
 
+
+class NewGameBody(TableBody):
     @post_load
     def _make(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
-        choices = dict(data)
-        bots, give_policy = choices.pop("bots", ()), choices.pop("give_policy", "all")
-        defaults: dict[str, Any] = {"max_seats": max(1 + len(bots), MIN_SEATS)}
-        if choices.get("visibility") == "public":
-            defaults |= {"turn_seconds": PUBLIC_TURN_SECONDS, "hints": False}
-        setup = Setup(**defaults | choices)
-        if len(bots) >= setup.max_seats:
-            raise ValidationError(f"You and {len(bots)} bots need max_seats of {len(bots) + 1} or more.", "bots")
-        if setup.rules.cards_each(setup.max_seats) > largest_hand(setup.max_seats):
-            most = f"Must be at most {largest_hand(setup.max_seats)} with {setup.max_seats} seats."
-            raise ValidationError({"rules": {"hand_size": [most]}})
-        if setup.practice and setup.visibility == "public":
-            raise ValidationError("A practice game cannot be public. Make it private or unlisted.", "practice")
-        return {"setup": setup, "bots": bots, "give_policy": give_policy}
+        return table_options(data, people=1)
+
+
+def table_options(data: dict[str, Any], people: int) -> dict[str, Any]:
+    """Fill in the defaults that depend on other choices, and refuse choices that do not go together."""
+    choices = dict(data)
+    bots, give_policy = choices.pop("bots", ()), choices.pop("give_policy", "all")
+    seated = people + len(bots)
+    defaults: dict[str, Any] = {"max_seats": min(max(seated, MIN_SEATS), MAX_SEATS)}
+    if choices.get("visibility") == "public":
+        defaults |= {"turn_seconds": PUBLIC_TURN_SECONDS, "hints": False}
+    setup = Setup(**defaults | choices)
+    if seated > setup.max_seats:
+        advice = (
+            f"max_seats of {seated} or more" if seated <= MAX_SEATS else f"{seated} seats, and a table has {MAX_SEATS}"
+        )
+        raise ValidationError(f"The people and the bots need {advice}.", "bots" if bots else "max_seats")
+    if setup.rules.cards_each(setup.max_seats) > largest_hand(setup.max_seats):
+        most = f"Must be at most {largest_hand(setup.max_seats)} with {setup.max_seats} seats."
+        raise ValidationError({"rules": {"hand_size": [most]}})
+    if setup.practice and setup.visibility == "public":
+        raise ValidationError("A practice game cannot be public. Make it private or unlisted.", "practice")
+    if setup.invited and setup.visibility == "public":
+        raise ValidationError("A game by invitation cannot be public. Make it private or unlisted.", "invited")
+    return {"setup": setup, "bots": bots, "give_policy": give_policy}
 
 
 class PolicyBody(RequestSchema):

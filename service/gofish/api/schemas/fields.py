@@ -9,6 +9,7 @@ from marshmallow import ValidationError, fields
 
 from gofish.domain.engine.cards import RANKS, SUITS, Card, Rank
 from gofish.domain.ids import read_id
+from gofish.domain.presenters.labels import BLANK_LETTERS
 from gofish.domain.presenters.language import LANGUAGES, Language, fold, rank_named
 from gofish.domain.table.commands import Target
 from gofish.errors import one_of
@@ -18,7 +19,6 @@ _T = TypeVar("_T")
 MAX_NAME = 32
 _is_whole_number = re.compile(r" *[+-]?[0-9]{1,18} *").fullmatch
 _is_number = re.compile(r" *[+-]?(?:[0-9]{0,18}\.)?[0-9]{1,30}(?:[eE][+-]?[0-9]{1,3})? *").fullmatch
-_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _DIRECTION_OVERRIDES = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
 
 
@@ -104,7 +104,7 @@ class Name(Field[str]):
         if not isinstance(value, str) or len(value.strip()) > 4 * MAX_NAME:
             return None
         name = unicodedata.normalize("NFC", value.strip())
-        kinds = {unicodedata.category(character) for character in name if character not in _BLANK_LETTERS}
+        kinds = {unicodedata.category(character) for character in name if character not in BLANK_LETTERS}
         is_visible = kinds - {"Cf", "Zs", "Mn", "Me"}
         is_safe = not kinds & {"Cc", "Zl", "Zp"} and _DIRECTION_OVERRIDES.isdisjoint(name)
         return name if len(name) <= MAX_NAME and is_visible and is_safe else None
@@ -145,6 +145,14 @@ class TargetField(Field[Target]):
         return value if isinstance(value, str) and value.strip() else None
 
 
+class PlayerId(Field[str]):
+    def __init__(self, about: str = "", **options: Any) -> None:
+        super().__init__(about, "a player's id, which has 12 letters and digits", {"type": "string"}, **options)
+
+    def read(self, value: Any) -> str | None:
+        return read_id(value) if isinstance(value, str) else None
+
+
 class LanguageField(Field[Language]):
     def __init__(self) -> None:
         about = f"The language of `text` and `why`: {one_of(*LANGUAGES)}. Overrides `Accept-Language`."
@@ -157,15 +165,17 @@ class LanguageField(Field[Language]):
 class BoundedList(fields.List[Any]):
     """A list whose length is checked before its items, so that a long one is refused quickly."""
 
-    def __init__(self, about: str, item: Field[Any], most: int, example: str, **options: Any) -> None:
-        super().__init__(item, **options)
+    def __init__(self, about: str, item: Field[Any], most: int, example: str, least: int = 0, **options: Any) -> None:
+        expected = f"a list of {f'{least} to' if least else 'up to'} {most}, such as {example}"
+        messages: dict[str, Any] = {"required": f"Missing. It must be {expected}.", "invalid": f"Must be {expected}."}
+        super().__init__(item, error_messages=messages, **options)
         self.json_schema = {"type": "array", "items": item.json_schema, "maxItems": most, "description": about}
-        self._most = most
-        self._example = example
+        self.json_schema |= {"minItems": least} if least else {}
+        self._lengths = range(least, most + 1)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
-        if not isinstance(value, list) or len(value) > self._most:
-            raise ValidationError(f"Must be a list of up to {self._most}, such as {self._example}.")
+        if not isinstance(value, list) or len(value) not in self._lengths:
+            raise self.make_error("invalid")
         return tuple(super()._deserialize(value, *args, **kwargs))
 
 

@@ -5,8 +5,8 @@ from typing import Any, get_args
 from marshmallow import ValidationError, validates_schema
 
 from gofish.api.schemas.base import RequestSchema
-from gofish.api.schemas.fields import Choice, LanguageField, Seconds, Text, WholeNumber
-from gofish.services.lobby import Scope
+from gofish.api.schemas.fields import BoundedList, Choice, LanguageField, Seconds, Text, WholeNumber
+from gofish.domain.table.state import Status
 from gofish.store.keys import SORT_KEY_PATTERN
 
 MAX_WAIT_SECONDS = 60
@@ -38,7 +38,25 @@ class StreamQuery(GameQuery):
     last_event_id = WholeNumber("", 0, data_key="lastEventId", metadata={"listed": False})
 
 
-class ListQuery(Query):
-    scope = Choice("`mine` (the default), `open` (public and waiting) or `live` (public and playing).", get_args(Scope))
-    limit = WholeNumber("Games on a page. Default: 20.", 1, 100)
+class PageQuery(Query):
+    status = BoundedList(
+        "Only games with one of these statuses. `playing` leaves out those that the player has left.",
+        Choice("", get_args(Status)),
+        len(get_args(Status)),
+        "waiting,playing",
+    )
+    limit = WholeNumber("Games on a page. Default: 20.", 1, 100, load_default=20)
     cursor = Text("The `next_cursor` of the page before.", "the next_cursor of the page before", SORT_KEY_PATTERN)
+
+
+class ListQuery(PageQuery):
+    scope = Choice(
+        "`mine` (the default), `open` (public and waiting) or `live` (public and playing).",
+        ["mine", "open", "live"],
+        load_default="mine",
+    )
+
+    @validates_schema
+    def _check_scope(self, data: dict[str, Any], **_: Any) -> None:
+        if "status" in data and data["scope"] != "mine":
+            raise ValidationError("Goes only with scope=mine.", "status")

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from gofish.domain.engine import chance
 from gofish.domain.engine.cards import RANK_OF, Cards, Rank, Seat, in_order, of_rank
 from gofish.domain.engine.dealer import Dealer, Outcome
-from gofish.domain.engine.events import Asked, Dealt, Missed, Received, Stole
-from gofish.domain.engine.game import AwaitedGive, GameState
+from gofish.domain.engine.events import Asked, Dealt, Finished, Missed, Received, Stole
+from gofish.domain.engine.game import AwaitedGive, GameState, Result
 from gofish.domain.engine.moves import (
     Amount,
     Ask,
@@ -58,6 +60,11 @@ def abandon(game: GameState, forfeited: tuple[Seat, ...]) -> Outcome:
     dealer = Dealer(game, forfeited)
     dealer.finish("abandoned")
     return dealer.outcome()
+
+
+def end(game: GameState, forfeited: tuple[Seat, ...]) -> Outcome:
+    """Stop the game on a referee's word. Nobody wins."""
+    return replace(game, result=Result((), "ended", forfeited)), [Finished((), "ended", forfeited)]
 
 
 def _ask(dealer: Dealer, target: Seat, rank: Rank, policy: GivePolicy) -> None:

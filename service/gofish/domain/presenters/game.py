@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from gofish.domain.bots import Level
 from gofish.domain.engine import cards
@@ -13,12 +13,13 @@ from gofish.domain.engine.game import Result
 from gofish.domain.engine.rules import GivePolicy, Rules
 from gofish.domain.engine.view import NO_MOVES, Board, Can, SeatView, board_of, view_of
 from gofish.domain.presenters.events import Event, show_events
+from gofish.domain.presenters.labels import labels_for
 from gofish.domain.presenters.language import Language
 from gofish.domain.presenters.narration import Narrator
-from gofish.domain.presenters.times import Time, time_at
-from gofish.domain.table.checks import viewer_seat
+from gofish.domain.presenters.times import Time, optional_time, time_at
+from gofish.domain.table.checks import seat_for
 from gofish.domain.table.events import Entry
-from gofish.domain.table.state import Sitter, Status, Table, Visibility
+from gofish.domain.table.state import Organizer, Sitter, Status, Table, Viewer, Visibility
 
 
 class Book(Struct):
@@ -38,6 +39,9 @@ class Seat(Struct):
     stand_in: bool
     card_count: int
     books: list[Book]
+    label: (
+        Annotated[str, Meta(description="The name, made unlike any other here: `Ada (2)`. Not in records.")] | UnsetType
+    ) = UNSET
 
 
 class Turn(Struct):
@@ -80,7 +84,15 @@ class Game(Struct):
     commitment: Annotated[str | None, Meta(description="The SHA-256 of the seed that the record reveals.")]
     rematch_id: str | None
     created_at: Time
+    updated_at: Annotated[Time, Meta(description="The time of the latest event.")]
     expires_at: Time
+    organizer: Annotated[Organizer, Meta(description="The `host` has a host's powers only under `player`.")]
+    invited: Annotated[
+        tuple[str, ...] | None,
+        Meta(description="Null if anybody may join. Else the players who alone may, or empty if you are not one."),
+    ]
+    metadata: Annotated[dict[str, str] | None, Meta(description="The admin's own labels; null for everybody else.")]
+    starts_at: Annotated[Time | None, Meta(description="When bots will fill a quick match that waits.")]
     events: list[Event]
 
 
@@ -91,16 +103,16 @@ class GamePage(Struct):
     next_cursor: str | None
 
 
-def show_game(table: Table, player_id: str, entries: Iterable[Entry], language: Language) -> Game:
-    """The game as this player may see it now, or a refusal if they may not."""
-    seat = viewer_seat(table, player_id)
-    game, setup = table.game, table.setup
+def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: Language) -> Game:
+    """The game as this viewer may see it now, or a refusal if they may not."""
+    seat = seat_for(table, viewer)
+    game, setup, organized, labels = table.game, table.setup, table.organized, labels_of(table)
     view = view_of(game, seat) if game and seat is not None else None
     board = view.board if view else board_of(game) if game else None
     result = game.result if game else None
     events = []
     if entries:
-        events = show_events(entries, Narrator(language, [sitter.name for sitter in table.seats], seat))
+        events = show_events(entries, Narrator(language, labels, seat))
     return Game(
         id=table.id,
         status=table.status,
@@ -112,7 +124,7 @@ def show_game(table: Table, player_id: str, entries: Iterable[Entry], language: 
         turn_seconds=setup.turn_seconds,
         hints=setup.hints,
         rules=board.rules if board else setup.rules,
-        seats=show_seats(table.seats, board),
+        seats=show_seats(table.seats, board, labels),
         stock_count=board.stock_count if board else None,
         turn=_turn(table, board) if board and not result else None,
         you=None if seat is None else _you(table, seat, view),
@@ -120,12 +132,25 @@ def show_game(table: Table, player_id: str, entries: Iterable[Entry], language: 
         commitment=commitment_of(table),
         rematch_id=table.rematch_id,
         created_at=time_at(table.created_at),
+        updated_at=time_at(table.changed_at),
         expires_at=time_at(table.expires_at),
+        organizer=organized.organizer,
+        invited=table.invited if sees_invitations(table, viewer) else (),
+        metadata=organized.metadata if viewer.is_admin else None,
+        starts_at=optional_time(organized.starts_at if table.status == "waiting" else None),
         events=events,
     )
 
 
-def show_seats(sitters: Sequence[Sitter], board: Board | None) -> list[Seat]:
+def sees_invitations(table: Table, viewer: Viewer) -> bool:
+    return table.setup.invited is None or viewer.is_admin or viewer.player_id in (table.invited or ())
+
+
+def labels_of(table: Table) -> tuple[str, ...]:
+    return labels_for(tuple([sitter.name for sitter in table.seats]))
+
+
+def show_seats(sitters: Sequence[Sitter], board: Board | None, labels: Sequence[str] = ()) -> list[Seat]:
     return [
         Seat(
             seat,
@@ -135,6 +160,7 @@ def show_seats(sitters: Sequence[Sitter], board: Board | None) -> list[Seat]:
             sitter.stand_in,
             card_count=board.card_counts[seat] if board else 0,
             books=[Book(RANK_OF[book[0]], book) for book in board.books[seat]] if board else [],
+            label=labels[seat] if labels else UNSET,
         )
         for seat, sitter in enumerate(sitters)
     ]
@@ -145,7 +171,7 @@ def commitment_of(table: Table) -> str | None:
 
 
 def _turn(table: Table, board: Board) -> Turn:
-    deadline = None if table.deadline is None else time_at(table.deadline)
+    deadline = optional_time(table.deadline)
     if board.awaited:
         return Turn(board.awaited.giver, "give", board.asker, board.awaited.rank, deadline)
     return Turn(board.asker, "ask", None, None, deadline)

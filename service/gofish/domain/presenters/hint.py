@@ -10,6 +10,7 @@ from gofish.domain.bots import hard
 from gofish.domain.engine.cards import Rank, Seat
 from gofish.domain.engine.moves import Amount, Ask, Give, check_turn
 from gofish.domain.engine.view import view_of
+from gofish.domain.presenters.game import labels_of
 from gofish.domain.presenters.language import Language
 from gofish.domain.table.checks import own_seat, running_game
 from gofish.domain.table.state import Table
@@ -44,7 +45,7 @@ def show_hint(table: Table, player_id: str, language: Language) -> Hint:
     advice = hard.advise(view_of(game, seat), table.clues, Random(table.version))
     move, reason = advice.move, advice.reason
     why = language.hints[reason.key].format(
-        target="" if reason.target is None else table.seats[reason.target].name,
+        target="" if reason.target is None else labels_of(table)[reason.target],
         **(language.forms[reason.rank] if reason.rank else {}),
     )
     action: Literal["ask", "give", "lay"] = (

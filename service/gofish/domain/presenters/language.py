@@ -14,6 +14,7 @@ class Language:
 
     def __init__(self, code: str, catalogue: dict[str, Any]) -> None:
         self.code = code
+        self.you: str = catalogue["you"]
         self.events = dict(_flattened(catalogue["events"]))
         self.hints = dict(_flattened(catalogue["hints"]))
         self.forms = {rank: _forms(catalogue["ranks"][rank], catalogue["capitals"]) for rank in RANKS}

@@ -8,7 +8,7 @@ from msgspec import Struct
 from gofish.domain.engine.cards import Cards, Rank, Seat
 from gofish.domain.engine.events import Asked, Booked, Drew, Finished, Missed, Received, SeenEvent, Started, Stole
 from gofish.domain.presenters.language import Language
-from gofish.domain.table.events import Cancelled, Joined, Left, Rematch, TableEvent, TimedOut
+from gofish.domain.table.events import Cancelled, Declined, Joined, Left, Rematch, TableEvent, TimedOut
 
 
 class Narrator(Struct, frozen=True):
@@ -46,6 +46,8 @@ class Narrator(Struct, frozen=True):
                 return language.events["cancelled"]
             case Rematch():
                 return language.events["rematch"]
+            case Declined():
+                return language.events["declined"]
             case _:
                 assert_never(event)
 

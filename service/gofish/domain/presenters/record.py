@@ -15,11 +15,11 @@ from gofish.domain.engine.view import board_of
 from gofish.domain.presenters.events import EventFields, type_of
 from gofish.domain.presenters.game import Seat, commitment_of, show_seats
 from gofish.domain.presenters.times import time_at
-from gofish.domain.table.checks import finished_game, viewer_seat
+from gofish.domain.table.checks import finished_game, seat_for
 from gofish.domain.table.events import Entry, Rematch
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Table, Viewer
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2  # the newest; a record that the first release can verify stays 1
 
 
 class RecordEvent(EventFields, kw_only=True):
@@ -49,14 +49,14 @@ class Record(Struct):
     result: Result
 
 
-def show_record(table: Table, player_id: str, log: Iterable[Entry]) -> Record:
-    viewer_seat(table, player_id)
+def show_record(table: Table, viewer: Viewer, log: Iterable[Entry]) -> Record:
+    seat_for(table, viewer)
     game = finished_game(table)
     assert game.result
     practice = table.setup.practice
     until_finished = takewhile(lambda entry: not isinstance(entry.event, Rematch), log)
     return Record(
-        format=RECORD_FORMAT,
+        format=RECORD_FORMAT if table.organized.is_refereed or table.organized.declined else 1,
         id=table.id,
         rules=game.rules,
         seats=show_seats(table.seats, board_of(game)),

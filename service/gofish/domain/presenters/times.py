@@ -12,3 +12,7 @@ Time = Annotated[datetime, Meta(tz=True)]
 
 def time_at(millis: Millis) -> Time:
     return datetime.fromtimestamp(millis / 1000, UTC)
+
+
+def optional_time(millis: Millis | None) -> Time | None:
+    return None if millis is None else time_at(millis)

@@ -2,7 +2,7 @@
 
 from gofish.domain.engine.cards import Seat
 from gofish.domain.engine.game import GameState
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Table, Viewer
 from gofish.errors import ServiceError
 
 MAX_CHANGES_PER_PLAYER = 100
@@ -17,6 +17,14 @@ def viewer_seat(table: Table, player_id: str) -> Seat | None:
     return seat
 
 
+def seat_for(table: Table, viewer: Viewer) -> Seat | None:
+    """As `viewer_seat`, but the admin alone may watch any game."""
+    if viewer.player_id is None:
+        assert viewer.is_admin
+        return None
+    return viewer_seat(table, viewer.player_id)
+
+
 def own_seat(table: Table, player_id: str) -> Seat:
     seat = viewer_seat(table, player_id)
     if seat is None:
@@ -26,16 +34,29 @@ def own_seat(table: Table, player_id: str) -> Seat:
 
 
 def check_host(table: Table, player_id: str) -> None:
-    if own_seat(table, player_id) != table.host:
+    seat = own_seat(table, player_id)
+    if table.organized.organizer != "player":
+        raise ServiceError("not_host", "No player runs this table: the service does. You can wait, or leave.")
+    if seat != table.host:
         raise ServiceError("not_host", "Only the player in the host seat may do that, and only before the deal.")
 
 
 def check_invited(table: Table, player_id: str) -> None:
-    viewer_seat(table, player_id)
+    seat = viewer_seat(table, player_id)
+    check_not_removed(table, player_id)
+    if seat is None and table.invited is not None and player_id not in table.invited:
+        raise ServiceError("not_invited", "This game is for those who are invited. Open or join another.")
+
+
+def check_not_removed(table: Table, player_id: str) -> None:
     if player_id in table.removed:
-        raise ServiceError("not_invited", "The host removed you from this game. Open or join another.")
-    if table.setup.invited is not None and player_id not in table.setup.invited:
-        raise ServiceError("not_invited", "This rematch is for the first game's players. Open or join another.")
+        raise ServiceError("not_invited", "You were removed from this game. Open or join another.")
+
+
+def check_may_rematch(table: Table, player_id: str) -> None:
+    if table.organized.organizer == "admin":
+        raise ServiceError("admin_only", "The service's backend opened this game, so only it can open the next.")
+    check_not_removed(table, player_id)
 
 
 def check_version(table: Table, if_version: int | None) -> None:

@@ -11,6 +11,7 @@ from gofish.domain.engine.cards import Rank, Seat
 from gofish.domain.engine.rules import MIN_SEATS, GivePolicy
 from gofish.domain.table import checks, seating, turns
 from gofish.domain.table.draft import Draft
+from gofish.domain.table.events import Declined
 from gofish.domain.table.state import Person, Setup, Table
 from gofish.errors import ServiceError, one_of
 
@@ -44,9 +45,7 @@ class Open(Command, frozen=True, tag="Open"):
         """Anybody may."""
 
     def apply(self, draft: Draft, person: Person) -> None:
-        seating.seat_person(draft, person, self.give_policy)
-        for level in self.bots:
-            seating.seat_bot(draft, level)
+        seating.furnish(draft, [person], self.give_policy, self.bots)
 
 
 class Look(Command, frozen=True, tag="Look"):
@@ -96,19 +95,41 @@ class SetPolicy(Command, frozen=True, tag="SetPolicy"):
 class Leave(Command, frozen=True, tag="Leave"):
     def apply(self, draft: Draft, person: Person) -> None:
         checks.check_not_over(draft.table)
-        if draft.table.occupies(person.id):
-            seating.vacate(draft, checks.own_seat(draft.table, person.id), "left")
+        seating.leave(draft, person.id)
+
+
+class Decline(Command, frozen=True, tag="Decline"):
+    def authorize(self, table: Table, player_id: str) -> None:
+        if table.status != "waiting" or player_id not in table.organized.declined:
+            checks.check_invited(table, player_id)
+
+    def apply(self, draft: Draft, person: Person) -> None:
+        table = draft.table
+        checks.check_waiting(table)
+        if table.seat_of(person.id) is not None:
+            raise ServiceError("not_invited", "You have a seat here already. To give it up, leave.")
+        if table.invited is None:
+            raise ServiceError("not_invited", "Anybody may join this game, so there is no invitation to decline.")
+        if person.id in table.invited:
+            draft.organize(declined=(*table.organized.declined, person.id))
+            draft.log(Declined())
 
 
 class _ByHost(Command, frozen=True):
     def authorize(self, table: Table, player_id: str) -> None:
         checks.check_host(table, player_id)
 
+    def apply(self, draft: Draft, person: Person) -> None:
+        self.manage(draft)
+
+    def manage(self, draft: Draft) -> None:
+        raise NotImplementedError
+
 
 class AddBot(_ByHost, frozen=True, tag="AddBot"):
     level: Level = "medium"
 
-    def apply(self, draft: Draft, person: Person) -> None:
+    def manage(self, draft: Draft) -> None:
         checks.check_waiting(draft.table)
         seating.seat_bot(draft, self.level)
 
@@ -116,21 +137,19 @@ class AddBot(_ByHost, frozen=True, tag="AddBot"):
 class Remove(_ByHost, frozen=True, tag="Remove"):
     target: Target
 
-    def apply(self, draft: Draft, person: Person) -> None:
+    def manage(self, draft: Draft) -> None:
         table = draft.table
         checks.check_waiting(table)
         others = [seat for seat in range(len(table.seats)) if seat != table.host]
-        seat = _seat_named(table, self.target)
+        seat = seat_named(table, self.target)
         if seat not in others:
             advice = f"You can remove seat {one_of(*others)}" if others else "Nobody else is seated"
             raise ServiceError("invalid_target", f"That target cannot be removed. {advice}; to go yourself, leave.")
-        if player_id := table.seats[seat].player_id:
-            draft.update(removed=(*table.removed, player_id))
-        seating.vacate(draft, seat, "removed")
+        seating.remove(draft, seat)
 
 
 class Start(_ByHost, frozen=True, tag="Start"):
-    def apply(self, draft: Draft, person: Person) -> None:
+    def manage(self, draft: Draft) -> None:
         checks.check_waiting(draft.table)
         if len(draft.table.seats) < MIN_SEATS:
             raise ServiceError("too_few_players", "A game needs two. Share its id with a friend, or add a bot.")
@@ -158,7 +177,7 @@ class Ask(_Move, frozen=True, tag="Ask"):
     target: Target | None = None
 
     def move_at(self, table: Table) -> moves.Move:
-        return moves.Ask(self.rank, None if self.target is None else _seat_named(table, self.target))
+        return moves.Ask(self.rank, None if self.target is None else seat_named(table, self.target))
 
 
 class Give(_Move, frozen=True, tag="Give"):
@@ -176,6 +195,6 @@ class Lay(_Move, frozen=True, tag="Lay"):
         return moves.Lay(self.rank, self.count)
 
 
-def _seat_named(table: Table, target: Target) -> Seat:
+def seat_named(table: Table, target: Target) -> Seat:
     seat = table.seat_of(target) if isinstance(target, str) else target
     return _NO_SEAT if seat is None else seat

@@ -20,6 +20,7 @@ class Draft:
         self.before = self.table = table
         self.now = now
         self.entries: list[Entry] = []
+        self.rewrites: list[Entry] = []  # earlier entries, as they must now read
         self.moves = 0
 
     @property
@@ -28,7 +29,7 @@ class Draft:
 
     @property
     def is_changed(self) -> bool:
-        return self.table is not self.before or bool(self.entries)
+        return self.table is not self.before or bool(self.entries or self.rewrites)
 
     @property
     def is_visible(self) -> bool:
@@ -38,15 +39,18 @@ class Draft:
     def update(self, **fields: Any) -> None:
         self.table = replace(self.table, **fields)
 
+    def organize(self, **fields: Any) -> None:
+        self.update(organization=replace(self.table.organized, **fields))
+
     def update_seat(self, seat: Seat, **fields: Any) -> None:
         seats = list(self.table.seats)
         seats[seat] = replace(seats[seat], **fields)
         self.update(seats=tuple(seats))
 
-    def log(self, *events: Event | TableEvent) -> None:
+    def log(self, *events: Event | TableEvent, player_id: str | None = None) -> None:
         # A failover may bring a slower clock, but a log's times never go back.
         at = max(self.now, self.table.changed_at)
-        self.entries += [Entry(seq, at, event) for seq, event in enumerate(events, self.version + 1)]
+        self.entries += [Entry(seq, at, event, player_id) for seq, event in enumerate(events, self.version + 1)]
 
     def sealed(self, keep: Millis) -> Table:
         """The table to store. Only events move its version and times, so a private change shows nowhere."""

@@ -44,7 +44,11 @@ class Rematch(BaseEvent, frozen=True, tag="rematch"):
     game_id: str
 
 
-TableEvent = Joined | Left | TimedOut | Cancelled | Rematch
+class Declined(BaseEvent, frozen=True, tag="declined"):
+    """An invited player has said no."""
+
+
+TableEvent = Joined | Left | TimedOut | Cancelled | Rematch | Declined
 
 
 class Entry(Struct, frozen=True):
@@ -53,3 +57,4 @@ class Entry(Struct, frozen=True):
     seq: int
     at: Millis
     event: Event | TableEvent
+    player_id: str | None = None  # whose name the event holds, so that it can be erased

@@ -1,8 +1,13 @@
 """New tables, for a first game or a rematch."""
 
-from gofish.domain.engine.rules import GivePolicy
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from gofish.domain.engine.rules import MIN_SEATS, GivePolicy
 from gofish.domain.table.checks import finished_game
 from gofish.domain.table.commands import Open
+from gofish.domain.table.draft import Draft
 from gofish.domain.table.state import Millis, Setup, Table
 
 
@@ -13,14 +18,23 @@ def empty_table(game_id: str, setup: Setup, now: Millis, *, secret: bytes, seed:
     return Table(game_id, secret, seed, setup, created_at=now)
 
 
+def invite_only(draft: Draft, founders: Sequence[str]) -> None:
+    """If a new table has invitations, those who open it count among them."""
+    setup = draft.table.setup
+    if setup.invited is not None:
+        draft.update(setup=replace(setup, invited=tuple(dict.fromkeys((*founders, *setup.invited)))))
+        draft.organize()
+
+
 def rematch_of(old: Table, give_policy: GivePolicy) -> Open:
-    """The same game again, for the same people."""
+    """The same game again, for the same people, but for any whom the admin removed."""
+    kept = [sitter for sitter in old.seats if sitter.player_id not in old.removed]
     setup = Setup(
-        max_seats=len(old.seats),
+        max_seats=max(len(kept), MIN_SEATS),
         rules=finished_game(old).rules,
         visibility="private" if old.setup.visibility == "private" else "unlisted",
         turn_seconds=old.setup.turn_seconds,
         hints=old.setup.hints,
-        invited=tuple(sitter.player_id for sitter in old.seats if sitter.player_id),
+        invited=tuple(sitter.player_id for sitter in kept if sitter.player_id),
     )
     return Open(setup, tuple(sitter.bot for sitter in old.seats if sitter.bot), give_policy)

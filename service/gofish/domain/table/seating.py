@@ -1,5 +1,7 @@
 """PlaySession down and getting up."""
 
+from collections.abc import Sequence
+
 from gofish.domain.bots import Level
 from gofish.domain.engine.cards import Seat
 from gofish.domain.engine.rules import GivePolicy
@@ -11,6 +13,13 @@ from gofish.domain.table.state import Person, Sitter
 from gofish.errors import ServiceError
 
 BOT_NAMES = ("Marlin", "Pike", "Tuna", "Perch", "Bream", "Trout")
+
+
+def furnish(draft: Draft, people: Sequence[Person], policy: GivePolicy, bots: Sequence[Level]) -> None:
+    for person in people:
+        seat_person(draft, person, policy)
+    for level in bots:
+        seat_bot(draft, level)
 
 
 def seat_person(draft: Draft, person: Person, policy: GivePolicy) -> None:
@@ -25,13 +34,28 @@ def seat_bot(draft: Draft, level: Level) -> None:
 def take_seat_back(draft: Draft, seat: Seat) -> None:
     _count_join(draft)
     draft.update_seat(seat, stand_in=False, timeouts=0)
-    draft.log(Joined(seat, draft.table.seats[seat].name, bot=None))
+    sitter = draft.table.seats[seat]
+    draft.log(Joined(seat, sitter.name, bot=None), player_id=sitter.player_id)
+
+
+def leave(draft: Draft, player_id: str) -> None:
+    """Give up the player's seat, if this is one of their unfinished games."""
+    seat = draft.table.seat_of(player_id)
+    if seat is not None and draft.table.occupies(player_id):
+        vacate(draft, seat, "left")
+
+
+def remove(draft: Draft, seat: Seat) -> None:
+    """For good: a removed player cannot come back."""
+    if player_id := draft.table.seats[seat].player_id:
+        draft.update(removed=(*draft.table.removed, player_id))
+    vacate(draft, seat, "removed")
 
 
 def vacate(draft: Draft, seat: Seat, reason: LeaveReason) -> None:
     """Free the seat before the deal, or hand it to a stand-in after. A game with nobody left ends."""
     seats = draft.table.seats
-    draft.log(Left(seat, seats[seat].name, reason))
+    draft.log(Left(seat, seats[seat].name, reason), player_id=seats[seat].player_id)
     if not draft.table.game:
         draft.update(seats=seats[:seat] + seats[seat + 1 :])
         if draft.table.host is None:
@@ -62,7 +86,7 @@ def count_change(draft: Draft, player_id: str) -> None:
 
 def _seat(draft: Draft, sitter: Sitter) -> None:
     _count_join(draft)
-    draft.log(Joined(len(draft.table.seats), sitter.name, sitter.bot))
+    draft.log(Joined(len(draft.table.seats), sitter.name, sitter.bot), player_id=sitter.player_id)
     draft.update(seats=(*draft.table.seats, sitter))
     if len(draft.table.seats) == draft.table.setup.max_seats:
         turns.deal(draft)

@@ -13,6 +13,7 @@ from gofish.domain.engine.rules import GivePolicy, Rules
 Millis = int
 Status = Literal["waiting", "playing", "finished", "cancelled"]
 Visibility = Literal["private", "unlisted", "public"]
+Organizer = Literal["player", "admin", "match"]
 
 HOUR: Millis = 3_600_000
 DAY: Millis = 24 * HOUR
@@ -21,6 +22,13 @@ DAY: Millis = 24 * HOUR
 class Person(Struct, frozen=True):
     id: str
     name: str
+
+
+class Viewer(Struct, frozen=True):
+    """Whoever looks at a table: a player, the admin acting as one, or the admin alone."""
+
+    player_id: str | None
+    is_admin: bool = False
 
 
 class Practice(Struct, frozen=True, array_like=True):
@@ -39,7 +47,7 @@ class Setup(Struct, frozen=True, array_like=True):
     turn_seconds: int = 0
     hints: bool = True
     practice: Practice | None = None
-    invited: tuple[str, ...] | None = None  # in a rematch, the only players who may join
+    invited: tuple[str, ...] | None = None  # the only players who may join
 
 
 class Sitter(Struct, frozen=True, array_like=True):
@@ -56,6 +64,19 @@ class Sitter(Struct, frozen=True, array_like=True):
     def played_by(self) -> Level | None:
         """The bot that makes this seat's moves, if no person does."""
         return "medium" if self.stand_in else self.bot
+
+
+class Organization(Struct, frozen=True, omit_defaults=True):
+    """What the first release does not know of a table. One that has any of it is stored as format 2."""
+
+    organizer: Organizer = "player"
+    metadata: dict[str, str] = {}
+    declined: tuple[str, ...] = ()
+    is_refereed: bool = False  # the admin has ended the game, or removed somebody whom no host could
+    starts_at: Millis | None = None  # when bots fill a quick match
+
+
+_PLAIN = Organization()
 
 
 class Table(Struct, frozen=True, array_like=True):
@@ -78,6 +99,18 @@ class Table(Struct, frozen=True, array_like=True):
     joins: int = 0
     changes: dict[str, int] = {}  # joins and policy changes, by player
     idle_receipts: int = 0  # kept for calls that changed nothing
+    organization: Organization | None = None
+
+    @property
+    def organized(self) -> Organization:
+        return self.organization or _PLAIN
+
+    @property
+    def invited(self) -> tuple[str, ...] | None:
+        """The only players who may join now, or `None` if anybody may."""
+        if self.setup.invited is None:
+            return None
+        return tuple(each for each in self.setup.invited if each not in (*self.organized.declined, *self.removed))
 
     @property
     def status(self) -> Status:

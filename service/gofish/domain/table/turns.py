@@ -49,6 +49,10 @@ def abandon(draft: Draft) -> None:
     _record(draft, play.abandon(running_game(draft.table), draft.table.stand_ins))
 
 
+def end(draft: Draft) -> None:
+    _record(draft, play.end(running_game(draft.table), draft.table.stand_ins))
+
+
 def _record(draft: Draft, outcome: Outcome) -> None:
     game, events = outcome
     table = draft.table

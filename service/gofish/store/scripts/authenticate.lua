@@ -1,18 +1,26 @@
 #!lua flags=allow-oom
 -- Check a token, count the request, and keep the player for another term.
--- KEYS: player, games, unfinished
--- ARGV: the token's hash, the term in ms
--- Returns {profile, requests in this minute, ms left of it}, or nil for a wrong token.
-local player = redis.call('HMGET', KEYS[1], 'profile', 'token', 'next_token', 'minute_ends', 'requests')
-if player[3] == ARGV[1] then
-  redis.call('HSET', KEYS[1], 'token', ARGV[1])
-  redis.call('HDEL', KEYS[1], 'next_token')
-elseif player[2] ~= ARGV[1] then
-  return nil
-end
-
+-- KEYS: player, games, unfinished, history
+-- ARGV: the token's hash ('' for the admin acting as the player), its fields' suffix, the term in ms
+-- Returns {profile, requests in this minute, ms left of it, the token's expiry or nil}, or nil for a wrong token.
+local hash, token, next_token = ARGV[1], 'token' .. ARGV[2], 'next_token' .. ARGV[2]
+local player = redis.call(
+  'HMGET', KEYS[1], 'profile', token, next_token, 'minute_ends', 'requests', 'expires' .. ARGV[2], 'suspended')
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local expires_at = tonumber(player[6])
+local is_right = hash == '' or hash == player[2] or hash == player[3]
+if not player[1] or not is_right or (expires_at and expires_at <= now) then
+  return nil
+end
+if player[7] then
+  return {player[1], 0, 0, false} -- The profile says that they are suspended. This is no use of the token.
+end
+if hash == player[3] then
+  redis.call('HSET', KEYS[1], token, hash)
+  redis.call('HDEL', KEYS[1], next_token)
+end
+
 local minute_ends, requests = tonumber(player[4]) or 0, tonumber(player[5]) or 0
 if now >= minute_ends or minute_ends - now > 60000 then
   minute_ends, requests = now + 60000, 0
@@ -22,6 +30,6 @@ else
 end
 redis.call('HSET', KEYS[1], 'minute_ends', minute_ends, 'requests', requests + 1)
 for _, key in ipairs(KEYS) do
-  redis.call('PEXPIRE', key, ARGV[2])
+  redis.call('PEXPIRE', key, ARGV[3], 'XX') -- A managed player's keys have no expiry, and get none.
 end
-return {player[1], requests + 1, minute_ends - now}
+return {player[1], requests + 1, minute_ends - now, expires_at or false}

@@ -1,6 +1,12 @@
 #!lua flags=allow-oom
--- KEYS: player, games, unfinished
--- Returns the sort_keys that were still among the unfinished.
-local unfinished = redis.call('ZRANGE', KEYS[3], 0, -1)
-redis.call('UNLINK', KEYS[1], KEYS[2], KEYS[3])
-return unfinished
+-- Delete a player, and keep only what erasure needs: the games that may name them, and the time.
+-- KEYS: player, games, unfinished, history, deleted
+-- Returns the ms since they were first deleted.
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+if redis.call('SET', KEYS[5], now, 'NX') then
+  redis.call('ZUNIONSTORE', KEYS[4], 2, KEYS[2], KEYS[4]) -- The first release kept no history.
+  redis.call('PERSIST', KEYS[3])
+  redis.call('UNLINK', KEYS[1], KEYS[2])
+end
+return now - redis.call('GET', KEYS[5])

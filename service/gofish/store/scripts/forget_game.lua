@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Take a game off some of a player's lists, unless a join may still be on its way.
--- KEYS: unfinished, and games if it goes from there too
--- ARGV: sort_key, the seconds for which a fresh note is spared
+-- KEYS: unfinished, then the other lists that it leaves
+-- ARGV: sort key, the seconds for which a fresh note is spared
 local noted_at = redis.call('ZSCORE', KEYS[1], ARGV[1])
 if noted_at and redis.call('TIME')[1] - noted_at < tonumber(ARGV[2]) then
   return 0

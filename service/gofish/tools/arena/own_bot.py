@@ -18,7 +18,7 @@ from gofish.domain.presenters.game import show_game
 from gofish.domain.presenters.language import ENGLISH
 from gofish.domain.table.commands import Ask, Command, Give, Lay
 from gofish.domain.table.events import Entry
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Table, Viewer
 from gofish.tools.arena.game import BotError
 
 _ACTIONS: dict[str, tuple[RequestSchema, Callable[..., Command]]] = {
@@ -39,7 +39,7 @@ class OwnBot:
         self._choose = choose
 
     def command(self, table: Table, player_id: str, news: Sequence[Entry]) -> Command:
-        game = msgspec.json.decode(msgspec.json.encode(show_game(table, player_id, news, ENGLISH)))
+        game = msgspec.json.decode(msgspec.json.encode(show_game(table, Viewer(player_id), news, ENGLISH)))
         try:
             answer = self._choose(game)
         except (Exception, SystemExit) as error:

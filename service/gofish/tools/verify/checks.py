@@ -23,11 +23,13 @@ def check_record(record: Record) -> None:
     if read_id(record.id) != record.id:
         raise RecordError(".id", "is not a game's id.")
     check_shuffle(record)
-    log = Log(record.events)
+    log = Log(record.events, record.format)
     sitters = gather(log)
     _check_rules(record.rules, len(sitters))
     replay = Replay(log, sitters, deal(record.rules, len(sitters), record.seed, top_cards(record)))
     replay.run()
+    if record.format > 1 and not log.needs_format_2:
+        raise RecordError(".format", "must be 1, since nobody declined and the admin did not step in.")
     check_equal(".result", record.result, replay.game.result, "the replay")
     seats = _with_player_ids(replay.sitters, record.seats)
     check_equal(".seats", record.seats, show_seats(seats, board_of(replay.game)), "the replay")

@@ -3,7 +3,7 @@
 from msgspec import UNSET
 
 from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS
-from gofish.domain.table.events import Joined, Left
+from gofish.domain.table.events import Declined, Joined, Left
 from gofish.domain.table.state import Sitter
 from gofish.tools.verify.log import Log
 
@@ -17,6 +17,8 @@ def gather(log: Log) -> list[Sitter]:
                 _join(log, sitters)
             case "left":
                 _leave(log, sitters)
+            case "declined" if log.allows_format_2():
+                log.expect(Declined())
             case _:
                 raise log.impossible("before the deal, players only join and leave.")
     if len(sitters) < MIN_SEATS:
@@ -43,7 +45,7 @@ def _leave(log: Log, sitters: list[Sitter]) -> None:
         raise log.impossible("nobody has that seat.")
     if people == [seat]:
         raise log.impossible("with no person left, the game would have been cancelled.")
-    if is_removed and seat == people[0]:
+    if is_removed and seat == people[0] and not log.allows_format_2():
         raise log.impossible("nobody can remove the host.")
     log.expect(Left(seat, sitters[seat].name, "removed" if is_removed or sitters[seat].bot else "left"))
     del sitters[seat]

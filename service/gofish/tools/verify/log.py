@@ -15,7 +15,9 @@ _TYPES = {type_of(kind) for kind in get_args(SeenEvent | TableEvent)}
 
 
 class Log:
-    def __init__(self, events: Sequence[RecordEvent]) -> None:
+    def __init__(self, events: Sequence[RecordEvent], record_format: int) -> None:
+        self.format = record_format
+        self.needs_format_2 = False
         self._events = events
         self._place = 0
 
@@ -34,6 +36,11 @@ class Log:
             if self._place and found.at < self._events[self._place - 1].at:
                 raise RecordError(f"{self._path}.at", "is earlier than the event before it.")
             self._place += 1
+
+    def allows_format_2(self) -> bool:
+        """Ask this of an event that only format 2 can hold."""
+        self.needs_format_2 = True
+        return self.format > 1
 
     def expect_end(self) -> None:
         if self._place < len(self._events):

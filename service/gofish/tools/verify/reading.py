@@ -67,11 +67,11 @@ def _check_format(document: Any) -> None:
     match document:
         case {"format": int(number)} if number > RECORD_FORMAT:
             raise RecordError(
-                ".format", f"is {quoted(number)}, but this release reads {RECORD_FORMAT}. Upgrade gofish."
+                ".format", f"is {quoted(number)}, but this release reads up to {RECORD_FORMAT}. Upgrade gofish."
             )
         case {"format": number}:
-            if number != RECORD_FORMAT:
-                raise RecordError(".format", f"must be the number {RECORD_FORMAT}.")
+            if number not in range(1, RECORD_FORMAT + 1):
+                raise RecordError(".format", f"must be a number from 1 to {RECORD_FORMAT}.")
         case {"code": str(), "detail": str(detail)}:
             raise _no_record(f"it is the service's refusal, {quoted(detail)}")
         case {"status": _, "you": _}:

@@ -24,6 +24,7 @@ class Replay:
         # A give that a policy made looks like one that was chosen, and only a chosen one ends a run of
         # time-outs. So each seat has every length that its run may have.
         self._timeouts = [{0} for _ in sitters]
+        self._removed: set[Seat] = set()
         self._follow(deal)
 
     def run(self) -> None:
@@ -35,6 +36,9 @@ class Replay:
                     self._come_back()
                 case "timed_out":
                     self._time_out()
+                case "finished" if self._log.next.reason == "ended" and self._log.allows_format_2():
+                    self._check_a_person_is_to_move()
+                    self._follow(play.end(self.game, self._stand_ins))
                 case _:
                     self._move_unforced()
         self._log.expect_end()
@@ -60,15 +64,22 @@ class Replay:
     def _leave(self) -> None:
         self._check_a_person_is_to_move()
         seat = self._log.next.seat
-        if not isinstance(seat, int) or seat not in self._people:
+        # The admin may also remove somebody who has left, so that they cannot come back.
+        is_removed = self._log.next.reason == "removed" and self._log.allows_format_2()
+        seats = {*self._people, *self._stand_ins} - self._removed if is_removed else self._people
+        if not isinstance(seat, int) or seat not in seats:
             raise self._log.impossible("no person plays that seat.")
-        self._hand_over(seat, "left")
+        if is_removed:
+            self._removed.add(seat)
+        self._hand_over(seat, "removed" if is_removed else "left")
 
     def _come_back(self) -> None:
         self._check_a_person_is_to_move()
         seat = self._log.next.seat
         if not isinstance(seat, int) or seat not in self._stand_ins:
             raise self._log.impossible("after the deal, only a seat that a stand-in holds can be taken.")
+        if seat in self._removed:
+            raise self._log.impossible("a player who was removed cannot come back.")
         self._log.expect(Joined(seat, self.sitters[seat].name, bot=None))
         self.sitters[seat] = replace(self.sitters[seat], stand_in=False)
         self._timeouts[seat] = {0}

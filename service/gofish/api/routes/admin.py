@@ -1,0 +1,170 @@
+"""For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and organize and referee games."""
+
+from flask import Blueprint, g
+
+from gofish.api.auth import admin_only
+from gofish.api.context import get_backend
+from gofish.api.operations import operation
+from gofish.api.routes.common import GameAndHeaders, present, present_new, present_page, replay_headers
+from gofish.api.schemas.admin import (
+    AllGamesQuery,
+    ExternalIdQuery,
+    ManagedPlayerBody,
+    NewTokenBody,
+    OrganizedGameBody,
+    PlayerChangeBody,
+)
+from gofish.api.schemas.base import Data
+from gofish.api.schemas.bodies import ChangeBody
+from gofish.api.schemas.queries import GameQuery
+from gofish.domain.presenters.game import Game, GamePage
+from gofish.domain.presenters.player import NewToken, Player, TokenList, show_new_token, show_player, show_token
+from gofish.domain.table.admin import End, Organize
+from gofish.services import games, lobby, players, tokens
+
+blueprint = Blueprint("admin", __name__, url_prefix="/v1/admin")
+
+
+@blueprint.post("/players")
+@admin_only
+@operation(
+    body=ManagedPlayerBody,
+    response=Player,
+    status=201,
+    other_status=200,
+    example={"name": "Ada", "external_id": "chat:17"},
+)
+def get_or_create_player(body: Data) -> tuple[Player, int]:
+    """Find or make the player for one of your users.
+
+    201 with a new, managed player, who has no token and never expires. If that `external_id` has a player already,
+    200 with that player, unchanged.
+    """
+    profile, is_new = players.get_or_create(get_backend(), body["external_id"], body["name"])
+    return show_player(profile), 201 if is_new else 200
+
+
+@blueprint.get("/players")
+@admin_only
+@operation(query=ExternalIdQuery, response=Player, errors=("player_not_found",))
+def find_player(query: Data) -> Player:
+    """Find a player by your own id for them."""
+    return show_player(players.find(get_backend(), query["external_id"]))
+
+
+@blueprint.get("/players/<player_id:player_id>")
+@admin_only
+@operation(response=Player)
+def read_player(player_id: str) -> Player:
+    """Read any player."""
+    return show_player(players.get(get_backend(), player_id))
+
+
+@blueprint.patch("/players/<player_id:player_id>")
+@admin_only
+@operation(body=PlayerChangeBody, response=Player, example={"suspended": True})
+def change_player(player_id: str, body: Data) -> Player:
+    """Rename or suspend a player, or lift a suspension.
+
+    Games that they have already joined keep the old name. Lifting a suspension brings their tokens back.
+    """
+    return show_player(players.change(get_backend(), player_id, **body))
+
+
+@blueprint.delete("/players/<player_id:player_id>")
+@admin_only
+@operation(status=204)
+def delete_player(player_id: str) -> None:
+    """Delete a player, and erase their name.
+
+    They leave every unfinished game, and their `external_id` is free at once. Within a minute, all their seats and
+    events say `Deleted player`.
+    """
+    players.delete(get_backend(), player_id)
+
+
+@blueprint.post("/players/<player_id:player_id>/tokens")
+@admin_only
+@operation(body=NewTokenBody, response=NewToken, status=201, example={"label": "phone", "expires_in": 86400})
+def create_token(player_id: str, body: Data) -> NewToken:
+    """Make a token for one of a player's devices.
+
+    A player has at most 20, and the oldest makes way.
+    """
+    return show_new_token(*tokens.issue(get_backend(), player_id, **body))
+
+
+@blueprint.get("/players/<player_id:player_id>/tokens")
+@admin_only
+@operation(response=TokenList)
+def list_tokens(player_id: str) -> TokenList:
+    """List a player's tokens, the one from signing up included."""
+    return TokenList([show_token(token) for token in tokens.list_all(get_backend(), player_id)])
+
+
+@blueprint.delete("/players/<player_id:player_id>/tokens")
+@admin_only
+@operation(status=204)
+def revoke_tokens(player_id: str) -> None:
+    """Sign a player out everywhere.
+
+    Their tickets stop too, and their open streams show nothing more.
+    """
+    tokens.revoke(get_backend(), player_id)
+
+
+@blueprint.delete("/players/<player_id:player_id>/tokens/<token_id:token_id>")
+@admin_only
+@operation(status=204)
+def revoke_token(player_id: str, token_id: str) -> None:
+    """Sign one device out.
+
+    Its tickets stop too, and its open streams show nothing more.
+    """
+    tokens.revoke(get_backend(), player_id, token_id)
+
+
+@blueprint.post("/games")
+@admin_only
+@operation(
+    body=OrganizedGameBody,
+    query=GameQuery,
+    response=Game,
+    status=201,
+    headers=("Location",),
+    idempotent=True,
+    errors=("player_not_found", "too_many_games"),
+    example={"players": ["p4w8c2hd6r0t"], "bots": ["medium"], "metadata": {"channel": "general"}},
+)
+def organize_game(body: Data, query: Data) -> GameAndHeaders:
+    """Open a game for some players.
+
+    It seats all of them or none, and then the bots. No player has a host's powers in it, or can open a rematch.
+    """
+    return present_new(games.organize(get_backend(), Organize(**body), g.idempotency_key, query.get("after")), query)
+
+
+@blueprint.get("/games")
+@admin_only
+@operation(query=AllGamesQuery, response=GamePage, errors=("player_not_found",))
+def list_all_games(query: Data) -> GamePage:
+    """List every unfinished game, or one player's games.
+
+    Newest first, as a watcher sees them. An unfinished game is listed once it has changed with an admin key set.
+    """
+    backend, paging = get_backend(), (query.get("status"), query["limit"], query.get("cursor"))
+    if "player_id" in query:
+        return present_page(lobby.of_player(backend, players.get(backend, query["player_id"]).id, *paging), query)
+    return present_page(lobby.all_unfinished(backend, *paging), query)
+
+
+@blueprint.post("/games/<game_id:game_id>/end")
+@admin_only
+@operation(body=ChangeBody, query=GameQuery, response=Game, idempotent=True, errors=("stale_version", "game_over"))
+def end_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
+    """End a game.
+
+    One that waits is cancelled. One that runs finishes with the reason `ended`, and no winners.
+    """
+    result = games.referee(get_backend(), game_id, End(**body), g.idempotency_key, query.get("after"))
+    return present(result, query), replay_headers(result.replayed)

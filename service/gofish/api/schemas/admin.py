@@ -1,0 +1,88 @@
+"""The bodies and queries of the admin's routes."""
+
+from typing import Any
+
+from marshmallow import ValidationError, fields, post_load, validates_schema
+from msgspec import json
+
+from gofish.api.schemas.base import Data, RequestSchema
+from gofish.api.schemas.bodies import TableBody, table_options
+from gofish.api.schemas.fields import BoundedList, Field, Flag, Name, PlayerId, WholeNumber
+from gofish.api.schemas.queries import PageQuery, Query
+from gofish.domain.engine.rules import MAX_SEATS
+
+MAX_EXTERNAL_ID = 200
+MAX_METADATA_BYTES = 512
+MAX_TOKEN_SECONDS = 31_536_000
+
+
+class ExternalId(Field[str]):
+    def __init__(self) -> None:
+        about = "Who this is to your backend. Compared exactly; an integer is read as its digits."
+        schema = {"type": "string", "minLength": 1, "maxLength": MAX_EXTERNAL_ID}
+        super().__init__(about, f"text of 1 to {MAX_EXTERNAL_ID} characters, or an integer", schema, required=True)
+
+    def read(self, value: Any) -> str | None:
+        text = str(value) if type(value) is int else value
+        return text if isinstance(text, str) and 0 < len(text) <= MAX_EXTERNAL_ID else None
+
+
+class Metadata(fields.Dict):
+    def __init__(self) -> None:
+        text = fields.String(error_messages=dict.fromkeys(("invalid", "null"), "Must be text: put it in quotes."))
+        super().__init__(values=text, error_messages={"invalid": 'Must be an object, as in {"channel": "general"}.'})
+        about = f"Your own labels, {MAX_METADATA_BYTES} bytes in all as JSON. Only the admin key is shown them."
+        self.json_schema = {"type": "object", "additionalProperties": {"type": "string"}, "description": about}
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            labels = super()._deserialize(value, *args, **kwargs)  # type: ignore[no-untyped-call]
+        except ValidationError as error:
+            messages = error.messages  # marshmallow files each under "value", which is no part of the caller's path.
+            raise ValidationError(
+                {key: each["value"] for key, each in messages.items()} if isinstance(messages, dict) else messages
+            ) from None
+        if (size := len(json.encode(labels))) > MAX_METADATA_BYTES:
+            raise ValidationError(f"Is {size} bytes as JSON. Keep it to {MAX_METADATA_BYTES}.")
+        return dict(sorted(labels.items()))  # A repeat may list them in another order.
+
+
+class ManagedPlayerBody(RequestSchema):
+    name = Name(required=True)
+    external_id = ExternalId()
+
+
+class PlayerChangeBody(RequestSchema):
+    name = Name()
+    suspended = Flag("A suspended player leaves every unfinished game, and can do nothing until it is lifted.")
+
+
+class NewTokenBody(RequestSchema):
+    label = Name("For you to tell devices apart.")
+    expires_in = WholeNumber("Seconds. Default: never.", 1, MAX_TOKEN_SECONDS)
+
+
+class OrganizedGameBody(TableBody):
+    players = BoundedList("Seated in this order.", PlayerId(), MAX_SEATS, '["p4w8c2hd6r0t"]', least=1, required=True)
+    metadata = Metadata()
+
+    @post_load
+    def _make(self, data: Data, **_: Any) -> Data:
+        options = dict(data)
+        players, metadata = options.pop("players"), options.pop("metadata", {})
+        if len(set(players)) < len(players):
+            raise ValidationError("Names a player twice. Each has one seat.", "players")
+        return table_options(options, len(players)) | {"players": players, "metadata": metadata}
+
+
+class ExternalIdQuery(Query):
+    external_id = ExternalId()
+
+
+class AllGamesQuery(PageQuery):
+    player_id = PlayerId("List this player's games, in place of every unfinished one.")
+
+    @validates_schema
+    def _check_status(self, data: Data, **_: Any) -> None:
+        if "player_id" not in data and set(data.get("status", ())) - {"waiting", "playing"}:
+            raise ValidationError("Without player_id, only waiting and playing games are listed.", "status")

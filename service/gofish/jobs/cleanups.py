@@ -1,0 +1,41 @@
+"""The cleanup job: it finishes suspensions and erasures, whichever worker began them."""
+
+import logging
+import threading
+
+from gofish.errors import ServiceError
+from gofish.services.backend import Backend
+from gofish.services.cleanup import continue_task
+from gofish.services.principal import suspended
+from gofish.store import keys
+
+log = logging.getLogger(__name__)
+
+LEASE_MILLIS = 10_000
+_SECONDS_BETWEEN_SCANS = 13  # for the tasks of a worker that has died
+
+
+def run_cleanups(backend: Backend, stop: threading.Event) -> None:
+    def end_streams(player_id: bytes | None) -> None:
+        if player_id:
+            backend.waiters.end_all_of(player_id.decode(), suspended(player_id.decode()))
+
+    backend.subscriber.subscribe(keys.SUSPENDED_CHANNEL, end_streams, permanent=True)
+    while not stop.is_set():
+        backend.cleanup_due.clear()
+        try:
+            seconds = step(backend)
+        except Exception as error:
+            if not isinstance(error, ServiceError) or error.code != "unavailable":  # The client logs those.
+                log.exception("A cleanup failed, and will be tried again.")
+            seconds = 1
+        backend.cleanup_due.wait(seconds)
+
+
+def step(backend: Backend) -> float:
+    """Work on one task if any is due, and say in how many seconds to look again."""
+    task, delay = backend.cleanups.claim(LEASE_MILLIS)
+    if task:
+        continue_task(backend, task)
+        return 0
+    return _SECONDS_BETWEEN_SCANS if delay is None else min(delay / 1000, _SECONDS_BETWEEN_SCANS)

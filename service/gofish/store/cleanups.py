@@ -1,0 +1,48 @@
+"""The queue of work that follows a suspension or a deletion. A task is queued first, so a crash cannot lose it."""
+
+import secrets
+from typing import Literal, NamedTuple, cast
+
+from gofish.domain.table.state import Millis
+from gofish.store import keys
+from gofish.store.redis.calls import Call, Script, command
+from gofish.store.redis.client import RedisClient
+
+Kind = Literal["suspend", "erase"]
+
+_SCHEDULE = Script("schedule", durable=True)
+_CLAIM = Script("claim")
+
+
+class Cleanup(NamedTuple):
+    kind: Kind
+    player_id: str
+    nonce: str  # so that finishing one task does not drop a later one for the same player
+
+
+class CleanupRepository:
+    def __init__(self, client: RedisClient) -> None:
+        self._client = client
+
+    def add(self, kind: Kind, player_id: str, due_in: Millis) -> Cleanup:
+        task = Cleanup(kind, player_id, secrets.token_hex(4))
+        self.reschedule(task, due_in)
+        return task
+
+    def reschedule(self, task: Cleanup, due_in: Millis) -> None:
+        self._client.one(_SCHEDULE((keys.CLEANUPS,), ":".join(task), due_in))
+
+    def claim(self, lease: Millis) -> tuple[Cleanup | None, Millis | None]:
+        """A task that is due, and how long it is until the next."""
+        due, delay = self._client.one(_CLAIM((keys.CLEANUPS,), 1, lease))
+        if not due:
+            return None, delay
+        kind, player_id, nonce = due[0].decode().split(":")
+        return Cleanup(cast(Kind, kind), player_id, nonce), delay
+
+    def finish(self, task: Cleanup) -> None:
+        self._client.one(command("ZREM", keys.CLEANUPS, ":".join(task)))
+
+    def announce_suspension(self, player_id: str) -> None:
+        """Only a hint, so a failure does not matter."""
+        self._client.run([Call(keys.CLEANUPS, ("PUBLISH", keys.SUSPENDED_CHANNEL, player_id), optional=True)])
