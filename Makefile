@@ -26,7 +26,7 @@ test-stores: .venv/test.installed  ## The store's tests on another server: REDIS
 test-browser: .venv/dev.installed  ## The web table; needs chromium
 	$(PYTEST) tests/browser
 
-test-clients: .venv/dev.installed  ## Generated clients and stream libraries; needs Node.js, Java, Go and .NET 10
+test-clients: .venv/dev.installed  ## Generated clients and stream libraries; needs chromium, Node.js, Java, Go and .NET 10
 	$(PYTEST) tests/clients
 
 lint: .venv/dev.installed

@@ -1,13 +1,12 @@
 import json
 import re
 import shutil
-import threading
 
 import pytest
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
-from tests.clients.tools import copy_examples, run
+from tests.clients.tools import copy_examples, run, serving
 from tests.support.processes import ROOT
 
 
@@ -35,9 +34,9 @@ def run_documented(documented, folder, instances):
 
 @pytest.fixture(scope="session")
 def node_tools(tmp_path_factory):
-    """A folder with this suite's scripts and their packages."""
+    """A folder with this suite's page and its npm packages."""
     folder = tmp_path_factory.mktemp("node")
-    for name in ("package.json", "follow.mjs"):
+    for name in ("package.json", "follow.html"):
         shutil.copy(ROOT / "tests/clients" / name, folder)
     run("npm install --no-audit --no-fund", folder)
     return folder
@@ -56,7 +55,5 @@ def later_release(instances):
         body = json.dumps(json.loads(reply.text, object_hook=grown))
         return Response(body, reply.status, content_type=reply.headers["Content-Type"])
 
-    with make_server("127.0.0.1", 0, relay) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.port}"
-        server.shutdown()
+    with serving(make_server("127.0.0.1", 0, relay)) as url:
+        yield url

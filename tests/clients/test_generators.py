@@ -52,9 +52,7 @@ def test_every_class_has_members_and_a_target_can_be_named(tmp_path, language, m
 
 
 @pytest.mark.parametrize(("heading", "program"), [("Python", "play.py"), ("TypeScript", "play.ts")])
-def test_the_first_releases_program_plays_with_a_client_from_either_document(
-    run_documented, tmp_path, heading, program
-):
+def test_a_first_release_program_plays_from_either_document(run_documented, tmp_path, heading, program):
     for name, document in (("first", first_release("openapi.yaml")), ("now", SPEC_FILE.read_bytes())):
         (tmp_path / name).mkdir()
         folder = copy_examples(tmp_path / name, document)

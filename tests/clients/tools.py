@@ -5,6 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.support.processes import ROOT
@@ -45,6 +47,15 @@ def copy_examples(root, document):
     return shutil.copytree(ROOT / "examples/clients", root / "examples/clients", ignore=ignore)
 
 
+@contextmanager
+def serving(server):
+    """Runs one of the standard library's servers on a thread, and gives its URL."""
+    with server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_address[1]}"
+        server.shutdown()
+
+
 def is_a_whole_game(output, seats=3):
     ending = re.search(r"You ask \w+.*Game \w{12} is finished.\n$", output, re.DOTALL)
-    return bool(ending) and len(re.findall(r"(?m) joins?\b.*$", output)) == seats
+    return bool(ending) and output.count(" the table.") == seats
