@@ -15,6 +15,7 @@ from gofish.errors import ServiceError
 Pairs = list[tuple[str, str]]
 
 _first_step = re.compile(r"\[([^\]]*)\]|\.([^.\[]*)").match
+_CONTAINERS = (fields.Nested, fields.List, fields.Mapping)
 _FLAGS = {"1": True, "on": True, "0": False, "off": False}  # as PHP and checkboxes write them
 
 
@@ -35,11 +36,13 @@ def _object(pairs: Pairs, schema: Schema, pointer: str) -> dict[str, Any]:
 
 def _value(pairs: Pairs, field: fields.Field[Any] | None, pointer: str) -> Any:
     """Each pair has what is left of its name, which is empty for the field itself."""
+    if not isinstance(field, _CONTAINERS):
+        return _single(pairs, field, pointer)
     if isinstance(field, fields.Nested) and any(rest for rest, _ in pairs):
         return _object(_members(pairs, pointer), field.schema, pointer) or None
     if not (pairs := [pair for pair in pairs if pair[1]]):
         return None
-    if isinstance(field, fields.Nested | fields.List | fields.Mapping) and _is_json(pairs):
+    if _is_json(pairs):
         return _json(pairs[0][1], pointer)
     if isinstance(field, fields.List):
         return _list(pairs, field, pointer)
@@ -48,6 +51,12 @@ def _value(pairs: Pairs, field: fields.Field[Any] | None, pointer: str) -> Any:
         entries = [(f"[{rest[1:]}]" if rest[0] == "." else rest, text) for rest, text in _members(pairs, pointer)]
         groups = _by_first_step(entries).items()
         return {key: _value(inner, field.value_field, pointer_to(pointer, key)) for key, inner in groups}
+    return _single(pairs, field, pointer)  # for the field to refuse
+
+
+def _single(pairs: Pairs, field: fields.Field[Any] | None, pointer: str) -> str | bool | None:
+    if not (pairs := [pair for pair in pairs if pair[1]]):
+        return None
     if len(pairs) > 1:
         raise given_twice(pointer)
     rest, text = pairs[0]
