@@ -1,6 +1,10 @@
-"""A complete Go Fish player: python bot.py [URL [GAME_ID]]. Without a game to join, it plays a bot."""
+"""A complete Go Fish player: python bot.py [URL [GAME_ID]]. Without a game to join, it plays a bot.
+
+It signs up, unless GOFISH_TOKEN holds the token of the player to be.
+"""
 
 import json
+import os
 import random
 import sys
 import time
@@ -30,7 +34,7 @@ def call(url, token, body=None):
 
 
 def play(server="http://localhost:8000", game_id=None):
-    token = call(f"{server}/v1/players", "", {"name": "Example bot"})["token"]
+    token = os.environ.get("GOFISH_TOKEN") or call(f"{server}/v1/players", "", {"name": "Example bot"})["token"]
     path, body = (f"/{game_id}/join", {"give_policy": "decide"}) if game_id else ("", {"bots": ["medium"]})
     url, seen = f"{server}/v1/games/{call(f'{server}/v1/games{path}', token, body)['id']}", 0
     while True:

@@ -26,6 +26,7 @@ def test_origins_are_read_as_browsers_send_them():
     [
         *("PORT=http", "PORT=70000", "WORKERS=0", "RATE_LIMIT=-1", "GAME_TTL_DAYS=0", "PLAYER_TTL_DAYS=inf"),
         *("REDIS_URL=localhost", "CORS_ORIGINS=example.com", "SIGNUP_KEY=two words", "WAIT_REPLICAS=1"),
+        *("ADMIN_KEY=short", f"ADMIN_KEY={'x' * 32},short", "ADMIN_KEY=,"),
         *("KEEP_ALIVE_SECONDS=0", "REDIS_CONNECTIONS=0", "REDIS_MEMORY_MB=1gb", "DATA_DIR=~no-such-user/games"),
     ],
 )

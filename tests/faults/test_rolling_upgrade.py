@@ -38,3 +38,12 @@ def test_they_take_turns_at_one_game_and_answer_alike(both):
 def test_repeated_moves_streams_and_clocks_work_across_them(both):
     with Crowd(both) as crowd:
         crowd.plays_on(200)
+
+
+def test_the_first_release_reads_an_erased_game_and_refuses_what_it_would_strip(both):
+    new, old = both
+    ada, bo = new.api.sign_up("Ada"), new.api.sign_up("Bo")
+    plain, by_invitation = seated(ada, bo), ada.create(invited=[bo.id])
+    bo.call("DELETE", "/v1/players/me")
+    assert ada.at(old).read(plain, after=0)["events"][1]["name"] == "Deleted player"
+    assert ada.at(old).post(by_invitation, "leave").code == "unreadable"

@@ -7,6 +7,7 @@ import pytest
 
 from gofish.api.parsing import read_body
 from gofish.api.schemas.bodies import RulesBody
+from tests.support.admin import ADMIN_KEY
 from tests.support.processes import ROOT, Instance
 
 
@@ -43,6 +44,12 @@ def test_the_example_script_plays_a_whole_game(instance):
 def test_the_api_page_prints_what_it_says(instance):
     script = "".join(blocks("docs/api.md"))
     assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
+
+
+def test_the_backend_page_prints_what_it_says():
+    script = "".join(blocks("docs/backend.md"))
+    with Instance(admin_key=ADMIN_KEY) as instance:
+        assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
 
 
 def test_a_backup_restores_the_games_as_they_were(instance):

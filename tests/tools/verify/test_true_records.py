@@ -1,9 +1,10 @@
+import json
 from itertools import product
 
 import pytest
 
 from tests.support.games import play_out, seated
-from tests.tools.verify.records import eventful_record, flaw_in, sample
+from tests.tools.verify.records import SAMPLE, eventful_record, flaw_in, sample
 
 FLAGS = ("hit_again", "early_books", "steal_on_miss", "lucky_draw")
 
@@ -52,3 +53,8 @@ def test_a_game_that_everybody_left_verifies(ada, bo):
     record = ada.get(game, "record").ok
     assert record["result"] == {"winners": [], "reason": "abandoned", "forfeited": [0, 1]}
     assert flaw_in(record) is None
+
+
+def test_the_sample_of_format_2_verifies():
+    record = json.loads(SAMPLE.with_name("format-2.json").read_bytes())
+    assert (record["format"], flaw_in(record)) == (2, None)

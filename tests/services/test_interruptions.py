@@ -1,0 +1,153 @@
+"""Work that spans Redis slots, with its worker dying, or a join racing it, before each of its round trips in turn."""
+
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from tests.support.admin import ADMIN_KEY, every_value, finish_cleanups, managed, organize, suspend
+from tests.support.games import seated
+
+
+class Killed(BaseException):
+    """No handler of the service catches it."""
+
+
+@pytest.fixture
+def api(service):
+    return service(admin_key=(ADMIN_KEY,), signup_rate_limit=0)
+
+
+@pytest.fixture
+def admin(api):
+    return replace(api, token=ADMIN_KEY)
+
+
+@pytest.fixture
+def each_step(backend, store, monkeypatch):
+    """Yields `run(work, interruption)` for the first round trip, then the second, until the work has no more."""
+
+    def steps():
+        real = backend.redis.run
+        for step in count():
+            reached = []
+
+            def run(work, interruption=None, step=step, reached=reached):
+                trips = count()
+
+                def interrupted(calls):
+                    if next(trips) == step:
+                        reached.append(step)
+                        if not interruption:
+                            monkeypatch.setattr(backend.redis, "run", dead)
+                            raise Killed
+                        interruption()
+                    return real(calls)
+
+                monkeypatch.setattr(backend.redis, "run", interrupted)
+                try:
+                    work()
+                except Killed:
+                    pass
+                finally:
+                    monkeypatch.setattr(backend.redis, "run", real)
+
+            store.flushall()
+            yield run
+            if not reached:
+                assert step > 2
+                return
+
+    def dead(_):
+        raise Killed
+
+    return steps()
+
+
+def delete(admin, player):
+    return admin.call("DELETE", f"/v1/admin/players/{player.id}")
+
+
+def is_out_of(game, player, admin):
+    return all(seat["stand_in"] for seat in admin.read(game)["seats"] if seat["player_id"] == player.id)
+
+
+@pytest.mark.parametrize("is_race", [False, True], ids=["killed", "raced"])
+def test_get_or_create_makes_one_player(admin, store, each_step, is_race):
+    def create():
+        return admin.call("POST", "/v1/admin/players", {"name": "Ada", "external_id": "x"}).ok
+
+    for run in each_step:
+        run(create, create if is_race else None)
+        player = create()
+        assert store.keys("*:player") == [f"gofish:{{{player['id']}}}:player".encode()]
+
+
+def test_get_or_create_that_races_a_deletion_leaves_no_orphan(admin, backend, store, each_step):
+    for run in each_step:
+        ada = managed(admin, "Ada")
+        run(
+            lambda: admin.call("POST", "/v1/admin/players", {"name": "Ada", "external_id": "id:Ada"}).ok,
+            lambda ada=ada: delete(admin, ada),
+        )
+        found = admin.call("GET", "/v1/admin/players", external_id="id:Ada")
+        assert len(store.keys("*:player")) == (found.status == 200)
+
+
+def test_seating_that_is_killed_seats_all_or_none_and_a_repeat_makes_one_game(api, admin, each_step):
+    for run in each_step:
+        ada, bo = api.sign_up(), api.sign_up()
+        run(lambda ada=ada, bo=bo: organize(admin, ada, bo, key="k"))
+        assert len(ada.games()["games"]) == len(bo.games()["games"])
+        game = organize(admin, ada, bo, key="k").ok
+        assert [[each["id"] for each in who.games()["games"]] for who in (ada, bo)] == [[game["id"]]] * 2
+
+
+@pytest.mark.parametrize("remove", [suspend, delete])
+def test_a_removal_that_is_killed_is_finished_by_the_job_or_never_began(api, admin, backend, store, each_step, remove):
+    for run in each_step:
+        ada, bo = managed(admin, "Lovelace"), api.sign_up()
+        games = [seated(bo, ada), seated(bo, ada, max_seats=3)]
+        run(lambda ada=ada: remove(admin, ada))
+        finish_cleanups(backend)
+        is_removed = ada.call("GET", "/v1/players/me").status != 200
+        assert [is_out_of(game, ada, admin) for game in games] == [is_removed] * 2
+        if remove is delete:
+            assert (b"Lovelace" in every_value(store), bool(store.keys("gofish:external:*"))) == (not is_removed,) * 2
+
+
+def test_an_erasure_whose_job_is_killed_is_finished_by_the_next(api, admin, backend, store, each_step):
+    for run in each_step:
+        ada, bo = managed(admin, "Lovelace"), api.sign_up()
+        ended = admin.call("POST", f"/v1/admin/games/{seated(bo, ada)['id']}/end").ok
+        ada.games(status="playing")  # It is no longer among her unfinished games, so only the job erases it.
+        delete(admin, ada)
+        assert admin.read(ended)["seats"][1]["name"] == "Lovelace"
+        run(lambda: finish_cleanups(backend))
+        finish_cleanups(backend)
+        assert b"Lovelace" not in every_value(store) and not store.keys(f"*{ada.id}*")
+
+
+@pytest.mark.parametrize("remove", [suspend, delete])
+@pytest.mark.parametrize(
+    "order", ["a join inside it", "inside a join", "inside a seating", "a join that is then killed"]
+)
+def test_a_removal_that_races_a_join_leaves_no_seat(api, admin, backend, store, each_step, monkeypatch, remove, order):
+    for run in each_step:
+        ada, bo = managed(admin, "Lovelace"), api.sign_up()
+        game = bo.create(max_seats=3)
+
+        def join(ada=ada, bo=bo, game=game):
+            return organize(admin, bo, ada) if order == "inside a seating" else ada.post(game, "join")
+
+        def removal(ada=ada):
+            assert remove(admin, ada).status < 300
+
+        with monkeypatch.context() as patch:
+            if order == "a join that is then killed":
+                patch.setattr("gofish.services.games.leave_if_gone", lambda *_: None)
+            run(*((removal, join) if order == "a join inside it" else (join, removal)))
+        if ada.call("GET", "/v1/players/me").status != 200:
+            finish_cleanups(backend)
+            assert all(is_out_of(each, ada, admin) for each in bo.games()["games"])
+            assert remove is suspend or b"Lovelace" not in every_value(store)
