@@ -28,7 +28,7 @@ def each_step(backend, store, monkeypatch):
     """Yields `run(work, interruption)` for the first round trip, then the second, until the work has no more."""
 
     def steps():
-        real = backend.redis.run
+        real = backend.redis._send
         for step in count():
             reached = []
 
@@ -39,18 +39,18 @@ def each_step(backend, store, monkeypatch):
                     if next(trips) == step:
                         reached.append(step)
                         if not interruption:
-                            monkeypatch.setattr(backend.redis, "run", dead)
+                            monkeypatch.setattr(backend.redis, "_send", dead)
                             raise Killed
                         interruption()
                     return real(calls)
 
-                monkeypatch.setattr(backend.redis, "run", interrupted)
+                monkeypatch.setattr(backend.redis, "_send", interrupted)
                 try:
                     work()
                 except Killed:
                     pass
                 finally:
-                    monkeypatch.setattr(backend.redis, "run", real)
+                    monkeypatch.setattr(backend.redis, "_send", real)
 
             store.flushall()
             yield run

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from wsgiref.types import WSGIEnvironment
 
-from flask import Flask, Response, current_app, g, request
+from flask import Flask, current_app, g, request
 
-from gofish.api.context import get_backend, log_line
+from gofish.api.context import USAGE, get_backend, log_line
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.errors import Code, ServiceError
 from gofish.services import auth
+from gofish.services.backend import Backend
 from gofish.services.principal import ADMIN, Principal
-from gofish.settings import Settings
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
@@ -24,7 +25,7 @@ _PLAYER_ERRORS: tuple[Code, ...] = ("suspended", "admin_only", "player_not_found
 class Access:
     """Who may call a view. It decorates the view, beneath the route."""
 
-    authenticate: Callable[[], Principal | None]
+    authenticate: Callable[[Backend, WSGIEnvironment], Principal | None]
     authorize: Callable[[Principal], object] = lambda _: None  # raises to refuse
     # For the OpenAPI document:
     schemes: tuple[str | None, ...] = ("token",)  # `None` is no Authorization header
@@ -35,43 +36,44 @@ class Access:
         return view
 
 
-def _by_bearer() -> Principal:
-    backend, token, acting_as = get_backend(), _bearer_token(), request.environ.get(_ACTING)
+def _by_bearer(backend: Backend, environ: WSGIEnvironment) -> Principal:
+    token = _bearer_token(environ)
     if not token:
         raise ServiceError("unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token.")
     if auth.is_admin_key(backend, token):
         log_line().admin = True
-        return ADMIN if acting_as is None else auth.acting_as(backend, acting_as)
-    return _not_acting(auth.by_token(backend, token, _address()))
+        return auth.acting_as(backend, environ[_ACTING]) if _ACTING in environ else ADMIN
+    return _not_acting(auth.by_token(backend, token, _address(environ)), environ)
 
 
-def _by_ticket_or_bearer() -> Principal:
+def _by_ticket_or_bearer(backend: Backend, environ: WSGIEnvironment) -> Principal:
     if ticket := request.args.get("ticket"):
-        return _not_acting(auth.by_ticket(get_backend(), ticket, (request.view_args or {})["game_id"], _address()))
-    return _by_bearer()
+        game_id = (request.view_args or {})["game_id"]
+        return _not_acting(auth.by_ticket(backend, ticket, game_id, _address(environ)), environ)
+    return _by_bearer(backend, environ)
 
 
-def _by_admin_key() -> Principal:
-    token = _bearer_token()
+def _by_admin_key(backend: Backend, environ: WSGIEnvironment) -> Principal:
+    token = _bearer_token(environ)
     if not token:
         raise ServiceError("unauthenticated", "Send Authorization: Bearer KEY, with the service's GOFISH_ADMIN_KEY.")
-    if not auth.is_admin_key(get_backend(), token):
-        log_line().player_id = auth.by_token(get_backend(), token, _address()).id
+    if not auth.is_admin_key(backend, token):
+        log_line().player_id = auth.by_token(backend, token, _address(environ)).id
         raise ServiceError("admin_only", "This route needs the admin key, not a player's token.")
     log_line().admin = True
-    if _ACTING in request.environ:
+    if _ACTING in environ:
         raise InvalidRequestError(
             FieldError(f"/{ACTING_HEADER}", "The admin's routes act for no player. Leave it out.")
         )
     return ADMIN
 
 
-def _by_sign_up_key() -> None:
-    auth.admit_sign_up(get_backend(), _bearer_token(), _address())
+def _by_sign_up_key(backend: Backend, environ: WSGIEnvironment) -> None:
+    auth.admit_sign_up(backend, _bearer_token(environ), _address(environ))
 
 
-def _not_acting(principal: Principal) -> Principal:
-    if _ACTING in request.environ:
+def _not_acting(principal: Principal, environ: WSGIEnvironment) -> Principal:
+    if _ACTING in environ:
         raise ServiceError("admin_only", f"Only the admin key may send {ACTING_HEADER}. Leave it out.")
     return principal
 
@@ -84,52 +86,42 @@ player_or_admin = Access(_by_bearer, schemes=_EITHER, errors=_PLAYER_ERRORS)
 ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_EITHER, None), errors=_PLAYER_ERRORS)
 admin_only = Access(_by_admin_key, schemes=("admin_key",), errors=("suspended", "admin_only"))
 sign_up_key = Access(_by_sign_up_key, schemes=("token", None))
-public = Access(lambda: None, schemes=(None,))
+public = Access(lambda *_: None, schemes=(None,))
 
 
 def access_to(view: Callable[..., Any]) -> Access:
     return getattr(view, "access", player_only)
 
 
-def init_app(app: Flask, settings: Settings) -> None:
+def init_app(app: Flask) -> None:
     app.before_request(_authenticate)
-    if not (limit := settings.rate_limit):
-        return
-    policy = f'"player";q={limit};w=60'
-
-    @app.after_request
-    def tell_rate_limit(response: Response) -> Response:
-        if (principal := g.get("principal")) and (usage := principal.usage):
-            response.headers.add("RateLimit", f'"player";r={max(limit - usage.requests, 0)};t={usage.seconds_left}')
-            response.headers.add("RateLimit-Policy", policy)
-        return response
 
 
 def challenge() -> str:
     """`WWW-Authenticate`, by RFC 6750: it names an error only if there was a token to be wrong."""
-    was_sent = _bearer_token() or (request.endpoint == "live.stream_game" and request.args.get("ticket"))
+    was_sent = _bearer_token(request.environ) or (request.endpoint == "live.stream_game" and request.args.get("ticket"))
     return 'Bearer realm="gofish"' + (', error="invalid_token"' if was_sent else "")
 
 
 def _authenticate() -> None:
-    rule = request.url_rule
+    rule, environ = request.url_rule, request.environ
     # No view runs for a 404, a 405, or an OPTIONS that Flask answers by itself.
-    if rule is None or (request.method == "OPTIONS" and getattr(rule, "provide_automatic_options", False)):
+    if rule is None or (environ["REQUEST_METHOD"] == "OPTIONS" and getattr(rule, "provide_automatic_options", False)):
         return
-    access = access_to(current_app.view_functions[rule.endpoint])
-    if principal := access.authenticate():
+    access, backend = access_to(current_app.view_functions[rule.endpoint]), get_backend()
+    if principal := access.authenticate(backend, environ):
         g.principal = principal
         if principal.usage:
-            log_line().player_id = principal.id
-            auth.check_rate_limit(get_backend(), principal.usage)
+            log_line().player_id, environ[USAGE] = principal.id, principal.usage
+            auth.check_rate_limit(backend, principal.usage)
         access.authorize(principal)
 
 
-def _bearer_token() -> str | None:
+def _bearer_token(environ: WSGIEnvironment) -> str | None:
     # Not `request.authorization`, which takes a key with "=" in it for a list of parameters.
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    scheme, _, token = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
     return token.strip() or None if scheme.lower() == "bearer" else None
 
 
-def _address() -> str:
-    return request.remote_addr or ""
+def _address(environ: WSGIEnvironment) -> str:
+    return str(environ.get("REMOTE_ADDR", ""))

@@ -6,6 +6,7 @@ from gofish.services.backend import Backend
 from gofish.telemetry.logs import RequestLine
 
 LOG_LINE = "gofish.log_line"
+USAGE = "gofish.usage"  # of the caller's rate limit, for the middleware to tell them
 
 
 def get_backend() -> Backend:

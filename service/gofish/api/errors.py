@@ -3,8 +3,8 @@
 import logging
 from typing import Annotated, NamedTuple, cast
 
-from flask import Flask, Response, has_request_context, jsonify, request
-from msgspec import UNSET, Meta, Struct, UnsetType
+from flask import Flask, Response, has_request_context, request
+from msgspec import UNSET, Meta, Struct, UnsetType, json
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 
 from gofish.api.auth import challenge
@@ -121,10 +121,7 @@ def _handle_http_error(error: HTTPException) -> Response:
 
 def _respond(problem: Problem) -> Response:
     log_line().code = problem.code
-    response = jsonify(problem)
-    response.status_code, response.content_type = problem.status, PROBLEM_JSON
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return Response(json.encode(problem), problem.status, {"Cache-Control": "no-store"}, content_type=PROBLEM_JSON)
 
 
 def _name_the_request(record: logging.LogRecord) -> bool:

@@ -36,7 +36,8 @@ def init_app(app: Flask) -> None:
 
 
 def has_body() -> bool:
-    return bool(request.content_length) or "HTTP_TRANSFER_ENCODING" in request.environ
+    environ = request.environ
+    return environ.get("CONTENT_LENGTH", "") not in ("", "0") or "HTTP_TRANSFER_ENCODING" in environ
 
 
 def body(schema: Schema) -> Any:
@@ -51,7 +52,7 @@ def body(schema: Schema) -> Any:
 
 
 def idempotency_key() -> str | None:
-    key = request.headers.get("Idempotency-Key")
+    key: str | None = request.environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and not 0 < len(key) <= MAX_KEY:
         raise InvalidRequestError(FieldError("/Idempotency-Key", f"Must be 1 to {MAX_KEY} characters, such as a UUID."))
     return key

@@ -1,4 +1,4 @@
-"""What every request gets, whatever its route and however it ends: an id, CORS headers, a log line and metrics."""
+"""What every request gets, however it ends: its id, CORS and rate-limit headers, a log line and metrics."""
 
 import ipaddress
 import re
@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, request
 
-from gofish.api.context import LOG_LINE, log_line
+from gofish.api.context import LOG_LINE, USAGE, log_line
 from gofish.api.converters import NO_SUCH_ID, route_name
 from gofish.api.cors import Cors, Headers, preflight
 from gofish.settings import Settings
@@ -26,7 +26,7 @@ _with_port = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+").fullmatch
 
 def init_app(app: Flask, settings: Settings) -> None:
     app.wsgi_app = RequestMiddleware(app.wsgi_app, settings)  # type: ignore[method-assign]
-    app.before_request(_note_route)
+    app.url_value_preprocessor(_note_route)
 
 
 class RequestMiddleware:
@@ -34,6 +34,8 @@ class RequestMiddleware:
         self._app = app
         self._proxies = settings.trusted_proxies
         self._cors = Cors(settings.cors_origins)
+        self._rate_limit = settings.rate_limit
+        self._rate_policy = ("RateLimit-Policy", f'"player";q={settings.rate_limit};w=60')
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began, method = perf_counter(), environ["REQUEST_METHOD"]
@@ -41,7 +43,8 @@ class RequestMiddleware:
             # For clients that lack PATCH. Any other word gets a 405, and never acts as the POST.
             method = environ["REQUEST_METHOD"] = override if override in _OVERRIDES else "OTHER"
         environ["PATH_INFO"] = environ.get("PATH_INFO", "").rstrip("/") or "/"
-        environ["REMOTE_ADDR"] = self._address(environ)
+        if self._proxies:
+            environ["REMOTE_ADDR"] = self._address(environ)
         environ.pop("HTTP_UPGRADE", None)  # An offer is declined, where Werkzeug would refuse the request.
         line = environ[LOG_LINE] = RequestLine(
             time=datetime.min,
@@ -51,13 +54,20 @@ class RequestMiddleware:
             route="unmatched",
             status=0,
             ms=0,
-            address=environ["REMOTE_ADDR"],
+            address=environ.get("REMOTE_ADDR", ""),
         )
 
         def start(status: str, headers: Headers, exc_info: Any = None) -> Any:
             _report(line, int(status[:3]), perf_counter() - began)
-            cors = self._cors.headers_for(environ.get("HTTP_ORIGIN", ""))
-            return start_response(status, [*headers, *cors, ("X-Request-Id", line.request_id)], exc_info)
+            headers = [
+                *headers,
+                *self._cors.headers_for(environ.get("HTTP_ORIGIN", "")),
+                ("X-Request-Id", line.request_id),
+            ]
+            if self._rate_limit and (usage := environ.get(USAGE)):
+                left = max(self._rate_limit - usage.requests, 0)
+                headers += (("RateLimit", f'"player";r={left};t={usage.seconds_left}'), self._rate_policy)
+            return start_response(status, headers, exc_info)
 
         if method == "OPTIONS" and "HTTP_ACCESS_CONTROL_REQUEST_METHOD" in environ:
             line.route = "preflight"
@@ -73,7 +83,7 @@ class RequestMiddleware:
     def _address(self, environ: WSGIEnvironment) -> str:
         """Each proxy appends whom it heard from, so only the last few entries can be believed."""
         hops = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
-        forwarded = _address_in(hops[-self._proxies]) if 0 < self._proxies <= len(hops) else None
+        forwarded = _address_in(hops[-self._proxies]) if self._proxies <= len(hops) else None
         return forwarded or str(environ.get("REMOTE_ADDR", ""))
 
 
@@ -87,9 +97,9 @@ def _address_in(hop: str) -> str | None:
         return None
 
 
-def _note_route() -> None:
+def _note_route(_: str | None, values: dict[str, Any] | None) -> None:
     if rule := request.url_rule:
-        line, game_id = log_line(), (request.view_args or {}).get("game_id")
+        line, game_id = log_line(), (values or {}).get("game_id")
         line.route = route_name(rule.rule)
         line.game_id = None if game_id == NO_SUCH_ID else game_id
 

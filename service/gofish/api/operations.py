@@ -6,9 +6,9 @@ from functools import wraps
 from hashlib import sha256
 from typing import Any
 
-from flask import Response, g, jsonify, make_response, request
+from flask import Response, g, make_response, request
 from marshmallow import Schema
-from msgspec import Struct
+from msgspec import Struct, json
 
 from gofish.api import inputs
 from gofish.api.parsing import read_query
@@ -18,6 +18,8 @@ from gofish.api.schemas.queries import Query
 from gofish.errors import Code
 
 View = Callable[..., Any]
+
+_encode = json.Encoder().encode
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +51,8 @@ class Operation:
             query = load(query_schema, read_query(request.query_string, query_schema))
             if self.query:
                 arguments["query"] = query
-            g.idempotency_key = inputs.idempotency_key() if self.idempotent else None
+            if self.idempotent:
+                g.idempotency_key = inputs.idempotency_key()
             return self._respond(view(**arguments))
 
         serve.operation = self  # type: ignore[attr-defined]
@@ -58,13 +61,16 @@ class Operation:
     def _respond(self, result: Any) -> Response:
         body, *status_and_headers = result if isinstance(result, tuple) else (result,)
         if body is None:
-            body = no_content()
-        elif not isinstance(body, Response):
-            body = jsonify(body)
-            body.status_code = self.status
-            body.headers.add("Cache-Control", "private, no-cache" if self.etag else "no-store")
-        response = make_response(body, *status_and_headers) if status_and_headers else body
-        return _with_etag(response) if self.etag else response
+            response = no_content()
+        elif isinstance(body, Response):
+            response = body
+        else:
+            content = _encode(body)
+            response = Response(content, self.status, content_type="application/json")
+            response.headers.add("Cache-Control", "private, no-cache" if self.etag else "no-store")
+            if self.etag:
+                _add_etag(response, content)
+        return make_response(response, *status_and_headers) if any(status_and_headers) else response
 
 
 operation = Operation
@@ -80,10 +86,9 @@ def no_content() -> Response:
     return response
 
 
-def _with_etag(response: Response) -> Response:
+def _add_etag(response: Response, content: bytes) -> None:
     # Not `make_conditional`, which would also act on dates, ranges and If-Match.
-    tag = sha256(response.get_data()).hexdigest()[:24]
+    tag = sha256(content).hexdigest()[:24]
     response.headers.add("ETag", f'"{tag}"')
     if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):
         response.status_code = 304
-    return response

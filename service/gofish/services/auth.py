@@ -36,8 +36,10 @@ def by_ticket(backend: Backend, ticket: str, game_id: str, address: str) -> Prin
 
 def is_admin_key(backend: Backend, token: str) -> bool:
     """Hashes are compared, and with every key, so that the time tells neither a key's length nor which one it is."""
-    hash_of = credentials.hash_of
-    return sum(hmac.compare_digest(hash_of(token), hash_of(key)) for key in backend.settings.admin_key) > 0
+    is_right = False
+    for key in backend.settings.admin_key:
+        is_right |= hmac.compare_digest(credentials.hash_of(token), credentials.hash_of(key))
+    return is_right
 
 
 def acting_as(backend: Backend, typed_id: str) -> Principal:
@@ -75,7 +77,8 @@ def _checked(backend: Backend, shown: Credential) -> Principal | None:
     profile, usage, expires_at = found
     if profile.suspended:
         raise suspended(profile.id)
-    return Principal(profile, replace(shown, expires_at=expires_at), usage, is_admin=not shown.token_hash)
+    credential = replace(shown, expires_at=expires_at) if expires_at else shown
+    return Principal(profile, credential, usage, is_admin=not shown.token_hash)
 
 
 def _wrong_credentials(backend: Backend, address: str, detail: str) -> ServiceError:

@@ -95,7 +95,7 @@ def unpack_state(stored: bytes) -> Table:
 def pack_entries(table: Table, entries: Sequence[Entry]) -> list[bytes]:
     """An entry's place in the log is its `seq`, and its time counts from the game's creation."""
     number = _format_of(table)
-    return [pack((entry.at - table.created_at, _stored_event(entry)), number) for entry in entries]
+    return [_MARKS[number] + _encode((entry.at - table.created_at, _stored_event(entry))) for entry in entries]
 
 
 def unpack_entries(table: Table, packed: list[bytes], after: int) -> list[Entry]:
@@ -112,12 +112,10 @@ def unpack_entries(table: Table, packed: list[bytes], after: int) -> list[Entry]
 
 
 def _stored_event(entry: Entry) -> object:
-    match entry.event:
-        case Joined(seat, name, bot):
-            return _Joined(seat, name, bot, entry.player_id)
-        case Left(seat, name, reason):
-            return _Left(seat, name, reason, entry.player_id)
-    return entry.event
+    event = entry.event
+    if isinstance(event, Joined):
+        return _Joined(event.seat, event.name, event.bot, entry.player_id)
+    return _Left(event.seat, event.name, event.reason, entry.player_id) if isinstance(event, Left) else event
 
 
 def _format_of(table: Table) -> int:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -121,7 +120,6 @@ class GameRepository:
         # A listed game without a clock still comes due once, to be taken off the list when it expires.
         is_listed = lobby or (self._index_all and not table.is_over)
         deadline = table.deadline or (table.expires_at if is_listed else None)
-        rewrites = zip(change.rewrites, formats.pack_entries(table, change.rewrites), strict=True)
         call = _COMMIT(
             (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live, *admin_keys),
             loaded.state[:REVISION_BYTES],
@@ -136,7 +134,11 @@ class GameRepository:
             self.origin,
             f"{partition.number} {max(deadline - loaded.now, 0)}" if deadline else "",
             len(change.rewrites),
-            *chain.from_iterable((str(entry.seq - 1).encode(), packed) for entry, packed in rewrites),
+            *[
+                word
+                for entry in change.rewrites
+                for word in (b"%d" % (entry.seq - 1), *formats.pack_entries(table, [entry]))
+            ],
             *formats.pack_entries(table, change.entries),
         )
         try:

@@ -19,7 +19,7 @@ CHANGE_ERRORS: tuple[Code, ...] = ("not_seated", "stale_version", "game_over")
 
 def act(game_id: str, command: Command, query: Data) -> GameAndHeaders:
     """Carry out a command as the caller."""
-    result = games.act(get_backend(), g.principal, game_id, command, g.idempotency_key, query.get("after"))
+    result = games.act(get_backend(), g.principal, game_id, command, g.get("idempotency_key"), query.get("after"))
     return present(result, query), replay_headers(result.replayed)
 
 

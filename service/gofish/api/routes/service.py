@@ -4,6 +4,7 @@ from pathlib import Path
 
 import flask_swagger_ui
 from flask import Blueprint, Response, current_app, jsonify, render_template, request, send_from_directory
+from msgspec import json
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from gofish.api.auth import public
@@ -44,13 +45,13 @@ def allow_own_files_only(response: Response) -> Response:
 
 @blueprint.get("/healthz")
 @public
-def health() -> tuple[dict[str, str], dict[str, str]]:
-    return {"status": "ok"}, {"Cache-Control": "no-store"}
+def health() -> Response:
+    return Response('{"status":"ok"}', headers={"Cache-Control": "no-store"}, content_type="application/json")
 
 
 @blueprint.get("/readyz")
 @public
-def readiness() -> tuple[dict[str, str], dict[str, str]]:
+def readiness() -> Response:
     check_ready(get_backend().redis)
     return health()
 
@@ -108,5 +109,5 @@ def _spec(form: str) -> str:
     forms: dict[str, str] = current_app.extensions.setdefault("gofish.openapi", {})
     if form not in forms:
         document = openapi_document(current_app)
-        forms[form] = as_yaml(document) if form == "yaml" else current_app.json.dumps(document)
+        forms[form] = as_yaml(document) if form == "yaml" else json.encode(document).decode()
     return forms[form]

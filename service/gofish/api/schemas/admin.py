@@ -30,7 +30,9 @@ class ExternalId(Field[str]):
 class Metadata(fields.Dict):
     def __init__(self) -> None:
         text = fields.String(error_messages=dict.fromkeys(("invalid", "null"), "Must be text: put it in quotes."))
-        super().__init__(values=text, error_messages={"invalid": "Must be an object. In a form, write metadata.name=value."})
+        super().__init__(
+            values=text, error_messages={"invalid": "Must be an object. In a form, write metadata.name=value."}
+        )
         about = f"Your own labels, {MAX_METADATA_BYTES} bytes in all as JSON. Only the admin key is shown them."
         self.json_schema = {"type": "object", "additionalProperties": {"type": "string"}, "description": about}
 

@@ -11,7 +11,7 @@ from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from gofish.errors import ServiceError
 from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address
-from gofish.store.redis.calls import Call, checked
+from gofish.store.redis.calls import Call
 from gofish.store.redis.node import Node, TooFewReplicasError, WaitRefusedError, new_connection
 
 log = logging.getLogger(__name__)
@@ -45,7 +45,10 @@ class RedisClient(ABC):
         ]
 
     def one(self, call: Call) -> Any:
-        return checked(self.run((call,))[0])
+        (reply,) = self._send((call,))
+        if isinstance(reply, RedisError):
+            raise self._service_error(call, reply)
+        return reply
 
     @abstractmethod
     def subscriber(self) -> AbstractConnection:

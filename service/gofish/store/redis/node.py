@@ -25,6 +25,7 @@ MILLIS_FOR_REPLICAS = 1000
 Words = tuple[Argument, ...]
 
 _FROM_A_REPLICA = (ReadOnlyError, MasterDownError)
+_NEED_FOLLOW_UP = frozenset((NoScriptError, *_FROM_A_REPLICA))
 
 
 class TooFewReplicasError(RedisError):
@@ -104,6 +105,16 @@ class Node:
 
     def _run_on(self, connection: AbstractConnection, calls: Sequence[Call], asking: bool) -> list[Any]:
         replies = _round_trip(connection, [call.command for call in calls], asking)
+        if self._wait_replicas or not _NEED_FOLLOW_UP.isdisjoint(map(type, replies)):
+            self._follow_up(connection, calls, replies, asking)
+        else:
+            self._idle.append(connection)
+        return replies
+
+    def _follow_up(
+        self, connection: AbstractConnection, calls: Sequence[Call], replies: list[Any], asking: bool
+    ) -> None:
+        """Send scripts that Redis has forgotten, wait for replicas, and keep the connection if it is still of use."""
         for index, call in enumerate(calls):
             if isinstance(replies[index], NoScriptError) and call.source:
                 (replies[index],) = _round_trip(connection, [("EVAL", call.source, *call.command[2:])], asking)
@@ -115,7 +126,6 @@ class Node:
             self.close()
         else:
             self._idle.append(connection)
-        return replies
 
     def _wait_for_replicas(self, connection: AbstractConnection) -> RedisError | None:
         # WAIT covers only the writes that were made on the same connection.
