@@ -75,4 +75,4 @@ def percentile(values, rank):
 
 
 def report(name, figure):
-    print(f"{name:<58}{figure}", flush=True)
+    print(f"{name:<72}{figure}", flush=True)

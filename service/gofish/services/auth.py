@@ -2,6 +2,7 @@
 
 import hmac
 import ipaddress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from gofish.domain.ids import read_id
 from gofish.errors import ServiceError
 from gofish.services import credentials
 from gofish.services.backend import Backend
+from gofish.services.idempotency import receipt_name
 from gofish.services.principal import WRONG_TOKEN, Principal, no_such_player, suspended
 from gofish.store.players import Credential, Usage
 
@@ -16,10 +18,17 @@ _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/ga
 _WRONG_SIGN_UP_KEY = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
 
 
-def by_token(backend: Backend, token: str, address: str) -> Principal:
+class Expected(NamedTuple):
+    """The game that a request will load. It is fetched with the token check, and used only if that passes."""
+
+    game_id: str
+    idempotency_key: str | None
+
+
+def by_token(backend: Backend, token: str, address: str, expected: Expected | None = None) -> Principal:
     """A wrong admin key ends here too, and counts against its address as a wrong token does."""
     shown = credentials.read_token(token)
-    if not shown or not (principal := _checked(backend, shown)):
+    if not shown or not (principal := _checked(backend, shown, expected)):
         raise _wrong_credentials(backend, address, WRONG_TOKEN)
     return principal
 
@@ -42,10 +51,10 @@ def is_admin_key(backend: Backend, token: str) -> bool:
     return is_right
 
 
-def acting_as(backend: Backend, typed_id: str) -> Principal:
+def acting_as(backend: Backend, typed_id: str, expected: Expected | None = None) -> Principal:
     """For a caller who has shown the admin key."""
     player_id = read_id(typed_id)
-    if not player_id or not (principal := _checked(backend, Credential(player_id))):
+    if not player_id or not (principal := _checked(backend, Credential(player_id), expected)):
         raise no_such_player(player_id)
     return principal
 
@@ -71,14 +80,18 @@ def check_rate_limit(backend: Backend, usage: Usage) -> None:
         )
 
 
-def _checked(backend: Backend, shown: Credential) -> Principal | None:
-    if not (found := backend.players.authenticate(shown)):
+def _checked(backend: Backend, shown: Credential, expected: Expected | None = None) -> Principal | None:
+    prefetch = None
+    if expected:
+        game_id, key = expected
+        prefetch = backend.games.prefetch(game_id, receipt_name(key, shown.player_id, game_id) if key else b"")
+    if not (found := backend.players.authenticate(shown, prefetch)):
         return None
     profile, usage, expires_at = found
     if profile.suspended:
         raise suspended(profile.id)
     credential = replace(shown, expires_at=expires_at) if expires_at else shown
-    return Principal(profile, credential, usage, is_admin=not shown.token_hash)
+    return Principal(profile, credential, usage, is_admin=not shown.token_hash, prefetch=prefetch)
 
 
 def _wrong_credentials(backend: Backend, address: str, detail: str) -> ServiceError:

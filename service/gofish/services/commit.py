@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from gofish.domain.table.checks import seat_for
 from gofish.domain.table.draft import Draft
-from gofish.domain.table.state import Table, Viewer
+from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
 from gofish.services.idempotency import IdempotentRequest, load_with_receipt
+from gofish.services.principal import Principal
 from gofish.services.results import GameResult
 from gofish.store.formats import Receipt
 from gofish.store.games import Change, StoredGame
@@ -26,15 +27,15 @@ def commit(
     decide: Callable[[StoredGame], Draft],
     request: IdempotentRequest | None = None,
     after: int | None = None,
-    viewer: Viewer | None = None,
+    caller: Principal | None = None,
 ) -> GameResult:
     """Store what `decide` makes of the game. After a lost race it decides again, so its answer is true."""
     give_up = time.monotonic() + _SECONDS_OF_RETRYING
     while time.monotonic() < give_up:
-        stored = load_with_receipt(backend, game_id, request, after)
+        stored = load_with_receipt(backend, game_id, request, after, caller.prefetch if caller else None)
         if stored.receipt:
-            if viewer:
-                seat_for(stored.existing(), viewer)
+            if caller:
+                seat_for(stored.existing(), caller.viewer)
             result = _replay(backend, stored, stored.receipt, after)
         else:
             result = _save(backend, stored, decide(stored), request)

@@ -62,7 +62,7 @@ def organize(backend: Backend, command: admin.Organize, key: str | None, after: 
 
 def read(backend: Backend, principal: Principal, game_id: str, after: int | None = None) -> GameResult:
     """Load a game that the caller may see now."""
-    stored = backend.games.load(game_id, after)
+    stored = backend.games.load(game_id, after, prefetch=principal.prefetch)
     table = stored.existing()
     seat_for(table, principal.viewer)
     return GameResult(table, backend.games.entries(stored), stored.now)
@@ -70,7 +70,7 @@ def read(backend: Backend, principal: Principal, game_id: str, after: int | None
 
 def read_finished(backend: Backend, principal: Principal, game_id: str) -> GameResult:
     """Load a finished game with its whole log."""
-    stored = backend.games.load(game_id)
+    stored = backend.games.load(game_id, prefetch=principal.prefetch)
     table = stored.existing()
     seat_for(table, principal.viewer)
     finished_game(table)
@@ -83,7 +83,7 @@ def act(
     if not principal.profile and isinstance(command, AddBot | Remove | Start):
         return referee(backend, game_id, command, key, after)
     request = idempotent_request(key, principal.player.id, game_id, command)
-    result = commit(backend, game_id, partial(perform, backend, principal, command), request, after, principal.viewer)
+    result = commit(backend, game_id, partial(perform, backend, principal, command), request, after, principal)
     if isinstance(command, Join):
         leave_if_gone(backend, principal.id, game_id)
     return result
@@ -145,7 +145,5 @@ def _create(
         furnish(draft)
         return draft
 
-    result = commit(
-        backend, game_id, decide, idempotent_request(key, creator.id, "create", command), None, creator.viewer
-    )
+    result = commit(backend, game_id, decide, idempotent_request(key, creator.id, "create", command), None, creator)
     return replace(result, entries=result.entries[after:]) if after and after <= result.table.version else result

@@ -7,6 +7,7 @@ from msgspec import Struct, msgpack
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
 from gofish.store.games import StoredGame
+from gofish.store.redis.calls import Prefetch
 
 _encode = msgpack.Encoder().encode
 
@@ -22,15 +23,22 @@ def idempotent_request(key: str | None, player_id: str, scope: str, meaning: obj
     """`meaning` is what was asked for, not how it was spelt, so a repeat may be written another way."""
     if key is None:
         return None
-    name = blake2b(f"{player_id}:{scope}:{key}".encode(), digest_size=12).digest()
-    return IdempotentRequest(name, blake2b(_encode(meaning), digest_size=8).digest())
+    return IdempotentRequest(receipt_name(key, player_id, scope), blake2b(_encode(meaning), digest_size=8).digest())
+
+
+def receipt_name(key: str, player_id: str, scope: str) -> bytes:
+    return blake2b(f"{player_id}:{scope}:{key}".encode(), digest_size=12).digest()
 
 
 def load_with_receipt(
-    backend: Backend, game_id: str, request: IdempotentRequest | None, after: int | None = None
+    backend: Backend,
+    game_id: str,
+    request: IdempotentRequest | None,
+    after: int | None = None,
+    prefetch: Prefetch | None = None,
 ) -> StoredGame:
     """The game has a `receipt` if this very request has taken effect before."""
-    stored = backend.games.load(game_id, after, request.name if request else b"")
+    stored = backend.games.load(game_id, after, request.name if request else b"", prefetch)
     if request and stored.receipt and stored.receipt.fingerprint != request.fingerprint:
         raise ServiceError(
             "idempotency_key_reused",

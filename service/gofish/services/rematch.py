@@ -52,7 +52,7 @@ def open_or_join(
         return draft
 
     new_id = _first_that_stands(backend, ids, announced(old), request)
-    result = commit(backend, new_id, sit_down, request, after, principal.viewer)
+    result = commit(backend, new_id, sit_down, request, after, principal)
     leave_if_gone(backend, player.id, new_id)
     commit(backend, old_id, stamp, request)
     return result

@@ -13,7 +13,7 @@ from gofish.store import formats, keys
 from gofish.store.formats import REVISION_BYTES, Receipt
 from gofish.store.keys import SortKey
 from gofish.store.lists import lobby_of
-from gofish.store.redis.calls import Script, checked, command
+from gofish.store.redis.calls import Call, Prefetch, Script, checked, command
 from gofish.store.redis.client import RedisClient, unreadable
 
 _LOAD = Script("load")
@@ -59,10 +59,20 @@ class GameRepository:
         self._index_all = index_all  # for the admin's list of every unfinished game
         self.origin = os.urandom(8)  # published with each change, so that this worker can skip its own hints
 
-    def load(self, game_id: str, after: int | None = None, receipt_name: bytes = b"") -> StoredGame:
+    def prefetch(self, game_id: str, receipt_name: bytes) -> Prefetch:
+        """For a `load` without events."""
+        return Prefetch(_load_call(game_id, None, receipt_name))
+
+    def load(
+        self, game_id: str, after: int | None = None, receipt_name: bytes = b"", prefetch: Prefetch | None = None
+    ) -> StoredGame:
         """The game and the receipt of that name. `entries` then gives its events `after` some number."""
-        call = _LOAD(keys.of_game(game_id), -1 if after is None else after, receipt_name, _FEW_EVENTS)
-        micros, state, log_length, receipt, tail = self._client.one(call)
+        call = _load_call(game_id, after, receipt_name)
+        if prefetch and prefetch.replies and prefetch.call == call:
+            reply = checked(prefetch.replies.pop())
+        else:
+            reply = self._client.one(call)
+        micros, state, log_length, receipt, tail = reply
         if state is None:
             return StoredGame(micros)
         table = formats.unpack_state(state)
@@ -146,3 +156,7 @@ class GameRepository:
         except ServiceError:
             self.origin = os.urandom(8)  # The commit may yet run, and then its hint must count.
             raise
+
+
+def _load_call(game_id: str, after: int | None, receipt_name: bytes) -> Call:
+    return _LOAD(keys.of_game(game_id), -1 if after is None else after, receipt_name, _FEW_EVENTS)

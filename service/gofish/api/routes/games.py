@@ -9,6 +9,7 @@ from gofish.api.operations import operation
 from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, present, present_new, present_page, replay_headers
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import ChangeBody, NewGameBody
+from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.api.schemas.queries import GameQuery, ListQuery, ReadQuery
 from gofish.domain.presenters.game import Game, GamePage
 from gofish.domain.presenters.record import Record, show_record
@@ -66,6 +67,8 @@ def read_game(game_id: str, query: Data) -> Game:
     """
     after = query.get("after")
     if "wait" not in query:
+        if "until" in query:
+            raise InvalidRequestError(FieldError("/until", "Needs wait, as in wait=25&until=turn."))
         return present(games.read(get_backend(), g.principal, game_id, after), query)
     log_line().route += "?wait"  # Or it would drown the latency of plain reads.
     seconds, is_connected = query["wait"], connection_check()

@@ -1,4 +1,4 @@
-"""The schema that all others extend: nothing is silently ignored, and null means left out."""
+"""The schemas that all others extend: nothing is silently ignored, and null means left out."""
 
 from difflib import get_close_matches
 from typing import Any
@@ -14,22 +14,10 @@ _UNKNOWN = "Unknown."
 _NOT_AN_OBJECT = 'Must be a JSON object, as in {"name": "value"}. In a form, write field.name=value.'
 
 
-class RequestSchema(Schema):
-    error_messages = {"type": _NOT_AN_OBJECT, "unknown": _UNKNOWN}  # noqa: RUF012
+class StrictSchema(Schema):
+    """Refuses an unknown name, and suggests the nearest."""
 
-    @pre_load
-    def _read_empty_values(self, data: Any, **_: Any) -> Any:
-        """PHP and Lua have one type for lists and maps, so an empty one may come as either."""
-        if not isinstance(data, dict):
-            return {} if data == [] else data
-        if all(data.values()):
-            return data
-        known = fields_by_key(self)
-        return {
-            name: _empty_value_of(known.get(name), value) if value in ([], {}) else value
-            for name, value in data.items()
-            if value is not None or name not in known
-        }
+    error_messages = {"type": _NOT_AN_OBJECT, "unknown": _UNKNOWN}  # noqa: RUF012
 
     def handle_error(self, error: ValidationError, data: Any, **_: Any) -> None:
         assert isinstance(error.messages, dict)
@@ -45,6 +33,24 @@ class RequestSchema(Schema):
         nearest = get_close_matches(name[:40].lower(), names, n=1, cutoff=0.5)
         guess = f" Did you mean {nearest[0]}?" if nearest else ""
         return f"Unknown.{guess} Here you can give {one_of(*names)}."
+
+
+class RequestSchema(StrictSchema):
+    """For a body. A query has no null or empty value to read, and is spared the cost of the hook."""
+
+    @pre_load
+    def _read_empty_values(self, data: Any, **_: Any) -> Any:
+        """PHP and Lua have one type for lists and maps, so an empty one may come as either."""
+        if not isinstance(data, dict):
+            return {} if data == [] else data
+        if all(data.values()):
+            return data
+        known = fields_by_key(self)
+        return {
+            name: _empty_value_of(known.get(name), value) if value in ([], {}) else value
+            for name, value in data.items()
+            if value is not None or name not in known
+        }
 
 
 def fields_by_key(schema: Schema) -> dict[str, fields.Field[Any]]:

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from marshmallow import ValidationError, validates_schema
 
-from gofish.api.schemas.base import RequestSchema
+from gofish.api.schemas.base import StrictSchema
 from gofish.api.schemas.fields import BoundedList, Choice, LanguageField, Seconds, Text, WholeNumber
 from gofish.domain.table.state import Status
 from gofish.store.keys import SORT_KEY_PATTERN
@@ -12,7 +12,7 @@ from gofish.store.keys import SORT_KEY_PATTERN
 MAX_WAIT_SECONDS = 60
 
 
-class Query(RequestSchema):
+class Query(StrictSchema):
     lang = LanguageField()
 
 
@@ -25,11 +25,6 @@ class GameQuery(Query):
 class ReadQuery(GameQuery):
     wait = Seconds("Hold the answer for up to this long, until `version` passes `after`.", MAX_WAIT_SECONDS)
     until = Choice("With `wait`: hold it until you must move, or the game is over.", ["turn"])
-
-    @validates_schema
-    def _check_until(self, data: dict[str, Any], **_: Any) -> None:
-        if "until" in data and "wait" not in data:
-            raise ValidationError("Needs wait, as in wait=25&until=turn.", "until")
 
 
 class StreamQuery(GameQuery):

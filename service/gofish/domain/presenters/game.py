@@ -137,7 +137,7 @@ def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: 
         organizer=organized.organizer,
         invited=table.invited if sees_invitations(table, viewer) else (),
         metadata=organized.metadata if viewer.is_admin else None,
-        starts_at=optional_time(organized.starts_at if table.status == "waiting" else None),
+        starts_at=None if table.game or table.cancelled else optional_time(organized.starts_at),
         events=events,
     )
 
