@@ -9,6 +9,12 @@ info:
     with the events that led there. A client never has to know the rules or rebuild state.
 
 
+    **Your own backend** can send the service''s admin key as the bearer token: alone, for `/v1/admin` and to watch any game,
+    or
+
+    with `Gofish-Player` to act as that player.
+
+
     **Safe retries.** Send an `Idempotency-Key` with each `POST` on games. A 4xx changes nothing. After a 5xx or no answer,
 
     repeat the call with the same key: it takes effect once.

@@ -141,3 +141,8 @@ def test_a_player_who_lets_the_clock_run_out_forfeits(visit, ada):
     expect(visitor.page.locator(".standings li").last).to_contain_text("Forfeited")
     expect(visitor.prompt.get_by_role("heading")).to_have_text("Marlin wins!")
     expect(visitor.log).to_have_text(story(ada, game))
+
+
+def test_namesakes_are_told_apart(visit, api, ada):
+    game = seated(ada, api.sign_up("Ada"), **dealt(HANDS))
+    expect(visit(ada, game).seat(1).locator(".name")).to_have_text("Ada (2)")

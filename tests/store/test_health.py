@@ -83,12 +83,16 @@ def test_after_a_failover_it_leaves_the_old_primary(service, redis):
         at_once([lambda: ada.read(game)] * 8)  # Several connections, all to the old primary.
         eventually(lambda: heir.client.dbsize() == redis.client.dbsize())
 
+        api.send.backend.subscriber.subscribe(b"gofish:any", lambda _: None)
+        eventually(lambda: redis.client.pubsub_channels("gofish:any"))
+
         heir.client.replicaof("NO", "ONE")
         redis.client.replicaof("127.0.0.1", heir.port)
         name.point_at(heir)
         assert [readiness(api), readiness(api)] == [503, 200]
         assert {reply.status for reply in at_once([lambda: ada.get(game)] * 8)} == {200}
         assert ada.post(game, "bots").ok["version"] == game["version"] + 1
+        eventually(lambda: heir.client.pubsub_channels("gofish:any"))
 
 
 def test_a_replica_is_pointed_out(redis, client):

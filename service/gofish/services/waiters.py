@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 7  # OkHttp gives up after 10 s of silence
 
-_TIMER_SLOTS = 70
+_TIMER_SLOTS = 350  # so that one slot's heartbeats hold up a move for only a few ms
 _MAX_BACKLOG = 256
 _RETRY_MILLIS_A_WAITER = 2  # about what it costs a worker to open a stream
 _SECONDS_BETWEEN_WARNINGS = 10
@@ -144,7 +144,7 @@ class Waiters:
             next_slot_at += TICK_SECONDS / _TIMER_SLOTS
             time.sleep(max(next_slot_at - time.monotonic(), 0.001))
             with self._lock:
-                self._recent_count = max(self._count, self._recent_count * 0.99)
+                self._recent_count = max(self._count, self._recent_count * 0.998)
                 if self._recent_count < 0.5:
                     self._timer_runs = False
                     return

@@ -88,6 +88,7 @@ class Subscriber:
 
     def _write(self, connection: AbstractConnection) -> None:
         """Send subscriptions and pings until the connection fails."""
+        demotions = self._client.demotions
         connection.connect()
         # An ACL may allow subscribing but not publishing, and then nothing would ever be heard.
         self._client.one(Call(keys.UPTIME, ("PUBLISH", keys.PROBE_CHANNEL, "")))
@@ -105,6 +106,8 @@ class Subscriber:
                 command = ("PING",)
             if isinstance(command, Exception):
                 raise command
+            if self._client.demotions != demotions:
+                raise ConnectionError("the server has become a replica")
             self._unanswered_since = self._unanswered_since or time.monotonic()
             if time.monotonic() - self._unanswered_since > SECONDS_TO_REPLY:
                 raise TimeoutError("no answer to a ping")

@@ -84,3 +84,8 @@ def test_while_a_give_is_awaited_only_the_giver_may_answer(ada, bo):
         read_order("8", bo.read(game))
     with pytest.raises(CommandError, match="not your move"):
         read_order("all", asked)
+
+
+def test_namesakes_are_told_apart_by_their_labels(table):
+    game = table("Bo", "Bo")
+    assert [read_order(line, game)[1]["target"] for line in ("bo 8", "bo (2) 8")] == [1, 2]

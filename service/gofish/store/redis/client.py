@@ -57,6 +57,11 @@ class RedisClient(ABC):
         reply, *prefetch.replies = self.run((call, prefetch.call))
         return checked(reply)
 
+    @property
+    def demotions(self) -> int:
+        """Rises when the one server has become a replica. Any node of a cluster goes on hearing what is published."""
+        return 0
+
     @abstractmethod
     def subscriber(self) -> AbstractConnection:
         """A connection of its own, to a server that hears everything published."""
@@ -95,6 +100,10 @@ class SingleClient(RedisClient):
         super().__init__(address, wait_replicas, max_connections)
         self._host = address.hosts[0] if address.hosts else None
         self._node = Node(address, self._host, wait_replicas, max_connections)
+
+    @property
+    def demotions(self) -> int:
+        return self._node.demotions
 
     def subscriber(self) -> AbstractConnection:
         return new_connection(self.address, self._host)

@@ -67,6 +67,7 @@ class Node:
         self._address = address
         self._host = host
         self._wait_replicas = wait_replicas
+        self.demotions = 0  # times that the server was found to have become a replica
         self._idle: list[AbstractConnection] = []
         # A semaphore, with one permit for each connection. threading's own is written in Python, and slower.
         self._permits: queue.SimpleQueue[None] = queue.SimpleQueue()
@@ -122,6 +123,7 @@ class Node:
                 replies[index] = self._wait_for_replicas(connection) or replies[index]
         if any(isinstance(reply, _FROM_A_REPLICA) for reply in replies):
             # After a failover the old primary keeps its connections open. New ones reach the new primary.
+            self.demotions += 1
             connection.disconnect()
             self.close()
         else:

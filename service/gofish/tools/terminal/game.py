@@ -22,3 +22,8 @@ def other_seats(game: Json) -> list[Json]:
 def cards_to_give(game: Json) -> list[str]:
     """While you are to give, your cards of the rank that was asked for."""
     return [card for card in game["you"]["hand"] if card[:-1] == game["turn"]["rank"]]
+
+
+def label_of(seat: Json) -> str:
+    """What to call a seat. The first release sends no label."""
+    return str(seat.get("label", seat["name"]))

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from gofish.tools.terminal.game import other_seats
+from gofish.tools.terminal.game import label_of, other_seats
 from gofish.tools.terminal.server import Json
 
 HELP = (
@@ -88,7 +88,7 @@ def _ask(words: list[str], game: Json) -> Json:
             return {"rank": spoken[0]}
         if len(spoken) > 1 and (ask := _with_target(spoken, seats)):
             return ask
-    choices = ", ".join(f"{seat['name']} ({seat['seat']})" for seat in seats if seat["seat"] in can["targets"])
+    choices = ", ".join(f"{label_of(seat)} ({seat['seat']})" for seat in seats if seat["seat"] in can["targets"])
     example = f"{can['targets'][0]} {can['ranks'][0]}"
     raise CommandError(f"Type a name or seat number, then a rank, as in {example}. You can ask {choices}.")
 
@@ -99,7 +99,7 @@ def _with_target(words: list[str], seats: list[Json]) -> Json | None:
         for who, rank in readings:
             found = [seat for seat in seats if matches(who, seat)]
             if len(found) > 1:
-                choices = " or ".join(f"{seat['seat']} for {seat['name']}" for seat in found)
+                choices = " or ".join(f"{seat['seat']} for {label_of(seat)}" for seat in found)
                 raise CommandError(f"That could be more than one player. Type the seat number: {choices}.")
             if found:
                 return {"rank": rank, "target": found[0]["seat"]}
@@ -107,11 +107,11 @@ def _with_target(words: list[str], seats: list[Json]) -> Json | None:
 
 
 def _is_name(who: str, seat: Json) -> bool:
-    return not who.isdecimal() and who.split() == _words(seat["name"])
+    return not who.isdecimal() and who.split() == _words(label_of(seat))
 
 
 def _is_number_or_start(who: str, seat: Json) -> bool:
-    return who == str(seat["seat"]) if who.isdecimal() else " ".join(_words(seat["name"])).startswith(who)
+    return who == str(seat["seat"]) if who.isdecimal() else " ".join(_words(label_of(seat))).startswith(who)
 
 
 def _words(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gofish.tools.terminal.game import cards_to_give, is_over
+from gofish.tools.terminal.game import cards_to_give, is_over, label_of
 from gofish.tools.terminal.server import Json
 
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
@@ -90,7 +90,7 @@ class Screen:
         if can["give"]:
             self._print(Text("You hold ") + self._cards(cards_to_give(game)) + Text(". Give one or all?"))
         if ask := can["ask"]:
-            names = [game["seats"][seat]["name"] for seat in ask["targets"]]
+            names = [label_of(game["seats"][seat]) for seat in ask["targets"]]
             self.say(f"Ask {_either(names)} for {_either(ask['ranks'])}.")
         if can["lay"]:
             self.say(f"Or lay a book first: {_either([f'lay {_rank(lay)}' for lay in can['lay']])}.")
@@ -125,7 +125,7 @@ def _player(seat: Json, game: Json) -> Text:
     }
     words = [word for word, applies in notes.items() if applies]
     note = harmless(f" ({', '.join(words)})") if words else ""
-    return Text.assemble((harmless(seat["name"]), "bold" if is_me else ""), (note, "dim"))
+    return Text.assemble((harmless(label_of(seat)), "bold" if is_me else ""), (note, "dim"))
 
 
 def _books(seat: Json) -> Text:

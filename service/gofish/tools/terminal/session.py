@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gofish.tools.terminal.game import cards_to_give, has_stand_in, is_my_move, is_over, other_seats
+from gofish.tools.terminal.game import cards_to_give, has_stand_in, is_my_move, is_over, label_of, other_seats
 from gofish.tools.terminal.inbox import Inbox
 from gofish.tools.terminal.keyboard import Keyboard
 from gofish.tools.terminal.orders import HELP, CommandError, Order, read_order
@@ -52,7 +52,7 @@ class PlaySession:
 
     def _introduce(self, game: Json) -> None:
         rules = " ".join(f"{name}={str(value).lower()}" for name, value in game["rules"].items() if value is not None)
-        me = game["seats"][game["you"]["seat"]]["name"]
+        me = label_of(game["seats"][game["you"]["seat"]])
         self._screen.say(f"Game {game['id']}, as {me}. Type ? for a hint, help for more, or quit.", "bold")
         self._screen.say(f"Rules: {rules}", "dim")
         if game["status"] == "waiting":
@@ -127,7 +127,7 @@ class PlaySession:
     def _hint(self) -> None:
         hint = self._server.get(f"{self._path}/hint")
         body = hint["body"]
-        target = f"{self.game['seats'][body['target']]['name']} for" if "target" in body else None
+        target = f"{label_of(self.game['seats'][body['target']])} for" if "target" in body else None
         words = (hint["action"], target, body.get("rank"), body.get("count"), body.get("give"))
         self._screen.say(f"Hint: {' '.join(str(word) for word in words if word)}. {hint['why']}", "magenta")
 
@@ -144,7 +144,7 @@ class PlaySession:
     def _say_what_is_next(self) -> None:
         game = self.game
         if game["status"] == "waiting":
-            can_start = self._is_live and game["host"] == game["you"]["seat"]
+            can_start = self._is_live and game["host"] == game["you"]["seat"] and game.get("organizer") != "admin"
             advice = " Type start to begin now, or bot to seat one." if can_start else ""
             self._screen.say(f"Waiting for {game['max_seats'] - len(game['seats'])} more.{advice}", "dim")
         elif is_my_move(game):
@@ -152,7 +152,7 @@ class PlaySession:
         elif game["turn"] and has_stand_in(game):
             self._screen.warn("A stand-in plays your seat." + (" Type back to take it again." if self._is_live else ""))
         elif game["turn"]:
-            self._screen.say(f"Waiting for {game['seats'][game['turn']['seat']]['name']}.", "dim")
+            self._screen.say(f"Waiting for {label_of(game['seats'][game['turn']['seat']])}.", "dim")
 
     def _wants_rematch(self) -> bool:
         if not (self._is_live and self.game["result"] and self.game["you"]):

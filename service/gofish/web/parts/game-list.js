@@ -3,7 +3,7 @@
 import { h } from "../dom/elements.js";
 import { knows, listed, t } from "../language.js";
 import { gameAddress } from "../routes.js";
-import { avatar } from "./sitter.js";
+import { avatar, labelOf } from "./sitter.js";
 
 export function gameList(scope, games) {
   const shown = games.filter((game) => game.status !== "cancelled");
@@ -22,7 +22,7 @@ function entry(game) {
       h(
         "span.who",
         {},
-        h("bdi.name", {}, listed(game.seats.map(({ name }) => name))),
+        h("bdi.name", {}, listed(game.seats.map(labelOf))),
         h("small", {}, isMyTurn ? t("yourTurn") : standing(game)),
       ),
     ),

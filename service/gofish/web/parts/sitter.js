@@ -25,5 +25,8 @@ export const nameplate = (seat, game) =>
     "span.nameplate",
     {},
     avatar(seat),
-    h("span.who", {}, h("bdi.name", {}, seat.name), h("small", {}, roleOf(seat, game))),
+    h("span.who", {}, h("bdi.name", {}, labelOf(seat)), h("small", {}, roleOf(seat, game))),
   );
+
+/** What to call a seat. An instance that has yet to be upgraded sends no label. */
+export const labelOf = (seat) => seat.label ?? seat.name;

@@ -3,7 +3,7 @@
 import { h } from "../dom/elements.js";
 import { rankOf } from "../game/cards.js";
 import { rankForms, t } from "../language.js";
-import { avatar } from "../parts/sitter.js";
+import { avatar, labelOf } from "../parts/sitter.js";
 import { clock } from "./clock.js";
 import { moveAlong } from "./keyboard.js";
 import { result } from "./result.js";
@@ -19,7 +19,7 @@ export function prompt(scene) {
 
 /** What the player whose move it is has to decide. */
 export function question({ turn, seats }, rank) {
-  if (turn.action === "give") return t("prompt.give", { name: seats[turn.asker].name, ...rankForms(turn.rank) });
+  if (turn.action === "give") return t("prompt.give", { name: labelOf(seats[turn.asker]), ...rankForms(turn.rank) });
   return rank ? t("prompt.target", rankForms(rank)) : t("prompt.rank");
 }
 
@@ -43,7 +43,7 @@ function turn(scene) {
 function status({ game, event, can, controls }) {
   if (event) return t(game.you ? "prompt.playing" : "prompt.watching");
   if (can) return question(game, controls.rank);
-  const { name } = game.seats[game.turn.seat];
+  const name = labelOf(game.seats[game.turn.seat]);
   const waiting = t(game.turn.action === "give" ? "prompt.otherGives" : "prompt.otherAsks", { name });
   return game.you ? waiting : `${t("prompt.watching")} ${waiting}`;
 }
@@ -53,7 +53,7 @@ function asks(scene) {
   if (!can.ask || !controls.rank) return null;
   return can.ask.targets.map((target) => {
     const seat = game.seats[target];
-    const words = can.ask.targets.length > 1 ? seat.name : t("move.ask", seat);
+    const words = can.ask.targets.length > 1 ? labelOf(seat) : t("move.ask", { name: labelOf(seat) });
     return move(
       scene,
       "ask",

@@ -2,7 +2,7 @@
 
 import { h } from "../dom/elements.js";
 import { knows, listed, t } from "../language.js";
-import { avatar } from "../parts/sitter.js";
+import { avatar, labelOf } from "../parts/sitter.js";
 import { LOBBY } from "../routes.js";
 
 export function result({ game, controls }) {
@@ -14,7 +14,7 @@ export function result({ game, controls }) {
       "li",
       { "data-winner": winners.includes(seat.seat) },
       avatar(seat),
-      h("bdi.name", {}, seat.name),
+      h("bdi.name", {}, labelOf(seat)),
       h("strong", {}, hasForfeited(seat) ? t("result.forfeited") : t("books", { count: seat.books.length })),
     );
   return h(
@@ -42,7 +42,7 @@ export function result({ game, controls }) {
 
 function headline({ result: { winners }, seats, you }) {
   const others = winners.filter((seat) => seat !== you?.seat);
-  const values = { names: listed(others.map((seat) => seats[seat].name)), count: others.length };
+  const values = { names: listed(others.map((seat) => labelOf(seats[seat]))), count: others.length };
   if (!winners.length) return t("result.nobody");
   if (others.length === winners.length) return t(others.length > 1 ? "result.others" : "result.other", values);
   return t(others.length ? "result.shared" : "result.you", values);

@@ -4,7 +4,7 @@ import { h, icon } from "../dom/elements.js";
 import { suitOf } from "../game/cards.js";
 import { listed, rankForms, t } from "../language.js";
 import { cardBack } from "../parts/card.js";
-import { nameplate } from "../parts/sitter.js";
+import { labelOf, nameplate } from "../parts/sitter.js";
 
 const MOST_BACKS = 9;
 
@@ -19,7 +19,7 @@ export function seatView(seat, place, { game, event, can, controls }) {
     "div.seat",
     {
       role: "group",
-      "aria-label": seat.name,
+      "aria-label": labelOf(seat),
       "data-key": seat.seat,
       "data-seat": seat.seat,
       "data-place": place,

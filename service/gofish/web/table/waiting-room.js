@@ -13,7 +13,7 @@ let copiedLink = null;
 
 export function waitingRoom(scene) {
   const { game, log, controls } = scene;
-  const isHost = Boolean(game.you) && game.you.seat === game.host;
+  const isHost = Boolean(game.you) && game.you.seat === game.host && game.organizer !== "admin";
   const move = (action, body) => () => controls.move(game.version, action, body);
   const canStart = game.seats.length > 1;
 
