@@ -13,9 +13,10 @@ class WorkerApp:
         self.app = build_app(backend)
         self._jobs = Jobs(backend)
         self._jobs.start()
-        # A full collection walks every open stream while moves wait, so make those rare and spare them the code.
+        # Moves wait while the collector runs. Young collections are kept small, and full ones, which walk every open
+        # stream, rare. Freezing spares them the imported code.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
+        gc.set_threshold(1000, 1, 1000)
 
     def inspect_redis_soon(self) -> None:
         self._jobs.inspect_redis_soon()
