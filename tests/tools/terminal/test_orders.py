@@ -44,8 +44,8 @@ def test_a_player_is_named_as_people_name_one(table):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("8", r"You can ask Bo \(1\), Bo \(2\), Bea \(3\)"),
-        ("bo 8", "1 for Bo or 2 for Bo"),
+        ("8", r"1 for Bo, 2 for Bo \(2\), 3 for Bea"),
+        ("b 8", r"1 for Bo or 2 for Bo \(2\)"),
         ("b 8", "more than one player"),
         ("zed 8", "Type a name or seat number"),
         ("ask", "Type a name or seat number"),

@@ -121,7 +121,7 @@ def test_a_guest_who_is_removed_is_told_so(home, instance):
     assert bo.post(game, "remove", target=1).ok
 
     assert ada.exit_code() == 0
-    assert ada.text.endswith("The host removes Ada.\n")
+    assert ada.text.endswith("Ada is removed from the table.\n")
 
 
 def test_a_wrong_flag_gets_a_sentence(home):

@@ -88,9 +88,9 @@ def _ask(words: list[str], game: Json) -> Json:
             return {"rank": spoken[0]}
         if len(spoken) > 1 and (ask := _with_target(spoken, seats)):
             return ask
-    choices = ", ".join(f"{label_of(seat)} ({seat['seat']})" for seat in seats if seat["seat"] in can["targets"])
+    choices = ", ".join(f"{seat['seat']} for {label_of(seat)}" for seat in seats if seat["seat"] in can["targets"])
     example = f"{can['targets'][0]} {can['ranks'][0]}"
-    raise CommandError(f"Type a name or seat number, then a rank, as in {example}. You can ask {choices}.")
+    raise CommandError(f"Type a name or seat number, then a rank, as in {example}: {choices}.")
 
 
 def _with_target(words: list[str], seats: list[Json]) -> Json | None:
