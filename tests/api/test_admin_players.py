@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from gofish.services import own_games
 from gofish.store import keys
 from tests.support.admin import (
     ADMIN_KEY,
@@ -138,3 +139,44 @@ def test_what_uses_nothing_new_is_stored_as_format_1(admin, ada, bo, store):
     suspend(admin, bo)
     players = (ada, bo, managed(admin, "Cy"))
     assert [store.hget(keys.of_player(each.id)[0], "profile")[0] for each in players] == [1, 2, 2]
+
+
+def test_a_table_joined_under_the_first_release_and_left_under_this_one_is_erased(api, bo, backend, store):
+    ada = api.sign_up("Lovelace")
+    game = seated(bo, ada, max_seats=3)
+    store.delete(*keys.of_player(ada.id)[2:])  # That release kept no history, and the join is long past.
+    ada.post(game, "leave")
+    assert ada.games()["games"] == []
+    assert store.pttl(keys.of_player(ada.id)[3]) > 0
+    ada.call("DELETE", ME)
+    finish_cleanups(backend)
+    assert b"Lovelace" not in every_value(store)
+
+
+def test_expired_games_leave_a_managed_players_lists(admin, store, monkeypatch):
+    monkeypatch.setattr(own_games, "ADDS_BETWEEN_PRUNINGS", 1)
+    ada = managed(admin, "Ada")
+    lists = keys.of_player(ada.id)[1::2]
+    for name in lists:
+        store.zadd(name, {keys.sort_key(1, "0" * 12): 0})
+    ada.create()
+    assert [store.zcard(name) for name in lists] == [1, 1]
+
+
+def test_on_a_full_redis_a_player_can_still_be_shut_out(admin, ada, bo, store):
+    store.config_set("maxmemory", 1)
+    try:
+        assert [admin.call("DELETE", f"{PLAYERS}/{ada.id}/tokens").status, suspend(admin, bo).status] == [204, 200]
+        assert [who.call("GET", ME).status for who in (ada, bo)] == [401, 403]
+    finally:
+        store.config_set("maxmemory", 0)
+
+
+def test_a_repeated_seating_erases_no_player_who_has_merely_expired(admin, ada, store):
+    organize(admin, ada, key="k")
+    store.delete(*keys.of_player(ada.id))
+    assert (
+        organize(admin, ada, key="k").ok["seats"][0]["name"]
+        == admin.call("GET", "/v1/admin/games").ok["games"][0]["seats"][0]["name"]
+        == "Ada"
+    )

@@ -1,4 +1,7 @@
-"""Authentication. It runs before every view of the app, which needs a player unless it says otherwise."""
+"""Authentication. It runs before every view of the app, which needs a player unless it says otherwise.
+
+To save a round trip, the check also fetches the game that the path names. A service uses it as its first load.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -55,7 +55,7 @@ def organize(backend: Backend, command: admin.Organize, key: str | None, after: 
     # Not derived from the admin key, so that an Idempotency-Key outlives a change of it.
     secret = backend.players.admin_secret().get_or_set(secrets.token_hex(16)).encode() if key else b""
     result = _create(backend, ADMIN, secret, command, furnish, key, after)
-    for player_id in command.players:
+    for player_id in () if result.replayed else command.players:  # By a repeat, one may have merely expired.
         leave_if_gone(backend, player_id, result.table.id)
     return result
 

@@ -32,7 +32,9 @@ def of_player(
     def still_listed(sort_keys: list[SortKey]) -> list[Table]:
         tables = backend.games.tables(sort_keys)
         own = {key: table for key, table in tables.items() if table and table.seat_of(player_id) is not None}
-        backend.lists.remove(player_id, [Removal(key, is_gone=not tables[key]) for key in tables.keys() - own.keys()])
+        backend.lists.remove(
+            player_id, [Removal(key, "left" if tables[key] else "gone") for key in tables.keys() - own.keys()]
+        )
         return list(filter(is_wanted, own.values()))
 
     return _page(backend.lists.of_player(player_id, cursor, limit + 1), still_listed, limit)

@@ -27,8 +27,7 @@ class Removal(Struct, frozen=True):
     """A game that no longer counts as one of a player's unfinished ones."""
 
     key: SortKey
-    is_gone: bool = False  # so there is nothing left of it to erase
-    keep_listed: bool = False  # it is still one of their games
+    fate: Literal["listed", "left", "gone"]  # still one of their games; needed only for erasure; expired
     can_be_joined: bool = True  # so a fresh entry is spared: its join may be on the way
 
 
@@ -63,19 +62,8 @@ class ListRepository:
         self._client.one(command("ZREM", keys.of_player(player_id)[3], *sort_keys))
 
     def remove(self, player_id: str, removals: Iterable[Removal]) -> None:
-        _, games, unfinished, history = keys.of_player(player_id)
-        self._tidy(
-            _FORGET(
-                (unfinished,)
-                if each.keep_listed
-                else (unfinished, games, history)
-                if each.is_gone
-                else (unfinished, games),
-                each.key,
-                _SECONDS_FOR_A_JOIN if each.can_be_joined else 0,
-            )
-            for each in removals
-        )
+        names = keys.of_player(player_id)[1:]
+        self._tidy(_FORGET(names, each.key, _SECONDS_FOR_A_JOIN * each.can_be_joined, each.fate) for each in removals)
 
     def remove_expired(self, sort_keys: Iterable[SortKey]) -> None:
         """Take games that are gone out of every index."""

@@ -1,4 +1,4 @@
-"""PlaySession down and getting up."""
+"""Sitting down and getting up."""
 
 from collections.abc import Sequence
 

@@ -1,5 +1,6 @@
-#!lua
+#!lua flags=allow-oom
 -- Set and delete some of a player's fields, if nobody else has since they were loaded.
+-- A full Redis runs it too, so that a token can always be revoked and a player suspended.
 -- KEYS: player
 -- ARGV: the number of edits that was loaded, then pairs of a field and its value, or '' to delete it
 -- Returns 1 if it was done, 0 if the race was lost or the player is gone.
