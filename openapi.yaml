@@ -129,15 +129,11 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -195,15 +191,11 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       requestBody:
@@ -270,15 +262,11 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -390,6 +378,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: lang
         in: query
@@ -409,11 +398,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -486,6 +470,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       parameters:
       - name: lang
         in: query
@@ -526,11 +512,6 @@ paths:
           - mine
           - open
           - live
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       responses:
         '200':
           description: Games, newest first and without events.
@@ -588,6 +569,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -624,11 +607,6 @@ paths:
       - name: If-None-Match
         in: header
         description: The `ETag` of the answer that you have.
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -692,6 +670,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -718,11 +697,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -811,6 +785,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -822,11 +798,6 @@ paths:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -895,6 +866,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -921,11 +893,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -1013,6 +980,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -1039,11 +1007,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -1126,6 +1089,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -1145,11 +1109,6 @@ paths:
         schema:
           type: integer
           minimum: 0
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: true
         content:
@@ -1227,6 +1186,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -1253,11 +1213,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -1336,6 +1291,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -1362,11 +1319,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -1451,6 +1403,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -1477,11 +1431,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: true
         content:
@@ -1574,6 +1523,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       parameters:
       - name: id
         in: path
@@ -1600,11 +1551,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: false
         content:
@@ -1687,6 +1633,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -1713,11 +1660,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: true
         content:
@@ -1802,6 +1744,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -1828,11 +1771,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: true
         content:
@@ -1903,6 +1841,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -1929,11 +1868,6 @@ paths:
           type: string
           minLength: 1
           maxLength: 255
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
-        schema:
-          type: string
       requestBody:
         required: true
         content:
@@ -2018,6 +1952,7 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
       parameters:
       - name: id
         in: path
@@ -2029,11 +1964,6 @@ paths:
       - name: lang
         in: query
         description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -2193,6 +2123,8 @@ paths:
       security:
       - token: []
       - admin_key: []
+        acting_player: []
+      - admin_key: []
       - {}
       parameters:
       - name: id
@@ -2221,11 +2153,6 @@ paths:
       - name: Last-Event-ID
         in: header
         description: The `id` of the last message that you got.
-        schema:
-          type: string
-      - name: Gofish-Player
-        in: header
-        description: 'With the admin key: the id of the player to act as.'
         schema:
           type: string
       responses:
@@ -2619,10 +2546,10 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/NewToken'
+                $ref: '#/components/schemas/IssuedToken'
               examples:
-                NewToken:
-                  $ref: '#/components/examples/NewToken'
+                IssuedToken:
+                  $ref: '#/components/examples/IssuedToken'
           headers:
             X-Request-Id:
               $ref: '#/components/headers/X-Request-Id'
@@ -3639,8 +3566,8 @@ components:
         count:
           type: integer
       required: []
-    NewToken:
-      title: NewToken
+    IssuedToken:
+      title: IssuedToken
       description: A new token, for one device.
       type: object
       properties:
@@ -5728,7 +5655,7 @@ components:
         external_id: null
         suspended: false
         token: your-token
-    NewToken:
+    IssuedToken:
       value:
         id: t9d2k6wq3m8h
         label: phone
@@ -6006,6 +5933,11 @@ components:
       type: http
       scheme: bearer
       description: The service's `GOFISH_ADMIN_KEY`.
+    acting_player:
+      type: apiKey
+      in: header
+      name: Gofish-Player
+      description: 'With the admin key: a player''s id.'
   responses:
     malformed_body:
       description: '`malformed_body`'

@@ -31,7 +31,7 @@ class Access:
     authenticate: Callable[[Backend, WSGIEnvironment], Principal | None]
     authorize: Callable[[Principal], object] = lambda _: None  # raises to refuse
     # For the OpenAPI document:
-    schemes: tuple[str | None, ...] = ("token",)  # `None` is no Authorization header
+    schemes: tuple[str | None, ...] = ("token",)  # any one will do; `+` joins two, and `None` is no header
     errors: tuple[Code, ...] = ()
 
     def __call__(self, view: _View) -> _View:
@@ -81,12 +81,15 @@ def _not_acting(principal: Principal, environ: WSGIEnvironment) -> Principal:
     return principal
 
 
-_EITHER = ("token", "admin_key")
+_A_PLAYER = ("token", "admin_key+acting_player")
+_ANYBODY = (*_A_PLAYER, "admin_key")
 
-player_only = Access(_by_bearer, lambda caller: caller.player, _EITHER, (*_PLAYER_ERRORS, "player_required"))  # default
+player_only = Access(
+    _by_bearer, lambda caller: caller.player, _A_PLAYER, (*_PLAYER_ERRORS, "player_required")
+)  # default
 token_only = Access(_by_bearer, lambda caller: caller.token, errors=(*player_only.errors, "token_required"))
-player_or_admin = Access(_by_bearer, schemes=_EITHER, errors=_PLAYER_ERRORS)
-ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_EITHER, None), errors=_PLAYER_ERRORS)
+player_or_admin = Access(_by_bearer, schemes=_ANYBODY, errors=_PLAYER_ERRORS)
+ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_ANYBODY, None), errors=_PLAYER_ERRORS)
 admin_only = Access(_by_admin_key, schemes=("admin_key",), errors=("suspended", "admin_only"))
 sign_up_key = Access(_by_sign_up_key, schemes=("token", None))
 public = Access(lambda *_: None, schemes=(None,))

@@ -15,6 +15,7 @@ from marshmallow import fields
 from msgspec import json
 from werkzeug.http import HTTP_STATUS_CODES
 
+from gofish.api.auth import ACTING_HEADER
 from gofish.api.errors import Problem
 from gofish.api.openapi.examples import answer_examples
 from gofish.api.openapi.known import known_schemas
@@ -55,6 +56,9 @@ def openapi_document(app: Flask) -> Schema:
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer", "description": "From signing up."})
     admin_key = {"type": "http", "scheme": "bearer", "description": "The service's `GOFISH_ADMIN_KEY`."}
     spec.components.security_scheme("admin_key", admin_key)
+    # Not a parameter, which would change the signature of every generated method.
+    acting = {"type": "apiKey", "in": "header", "name": ACTING_HEADER}
+    spec.components.security_scheme("acting_player", acting | {"description": "With the admin key: a player's id."})
     for name, about in HEADERS.items():
         spec.components.header(name, {"description": about, "schema": {"type": "string"}})
     examples = answer_examples()

@@ -13,7 +13,7 @@ from gofish.domain.presenters.language import ENGLISH
 from gofish.domain.presenters.player import (
     Ticket,
     TokenList,
-    show_new_token,
+    show_issued_token,
     show_player,
     show_player_with_token,
     show_token,
@@ -49,7 +49,7 @@ def answer_examples() -> dict[str, Any]:
         Hint("ask", HintBody(target=1, rank="8"), "Marlin asked for eights and has given none away."),
         show_player(profile),
         show_player_with_token(profile, "your-token"),
-        show_new_token(token, "their-token"),
+        show_issued_token(token, "their-token"),
         TokenList([show_token(token)]),
         Ticket("your-ticket"),
     )

@@ -10,7 +10,7 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from flask import Flask
 from msgspec import json
 
-from gofish.api.auth import ACTING_HEADER, Access, access_to
+from gofish.api.auth import Access, access_to
 from gofish.api.converters import CONVERTERS, VARIABLE, route_name
 from gofish.api.errors import KINDS, PROBLEM_JSON, problem_of
 from gofish.api.inputs import MAX_KEY
@@ -76,7 +76,7 @@ def describe(route: Route, field_converter: OpenAPIConverter, with_examples: Con
     summary, _, more = (inspect.getdoc(route.view) or "").partition("\n\n")
     page: Schema = {"operationId": route.view.__name__, "tags": [route.tag], "summary": summary.rstrip(".")}
     page["description"] = more.replace("\n", " ") or summary
-    page["security"] = [{scheme: []} if scheme else {} for scheme in route.access.schemes]
+    page["security"] = [{name: [] for name in each.split("+")} if each else {} for each in route.access.schemes]
     page["parameters"] = _parameters(route, field_converter)
     if operation.body:
         page["requestBody"] = {
@@ -136,8 +136,6 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
         parameters.append(_parameter("header", "If-None-Match", "The `ETag` of the answer that you have."))
     if operation.stream:
         parameters.append(_parameter("header", "Last-Event-ID", "The `id` of the last message that you got."))
-    if {"token", "admin_key"} <= set(route.access.schemes):
-        parameters.append(_parameter("header", ACTING_HEADER, "With the admin key: the id of the player to act as."))
     return parameters
 
 

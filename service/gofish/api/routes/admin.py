@@ -18,7 +18,7 @@ from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import ChangeBody
 from gofish.api.schemas.queries import GameQuery
 from gofish.domain.presenters.game import Game, GamePage
-from gofish.domain.presenters.player import NewToken, Player, TokenList, show_new_token, show_player, show_token
+from gofish.domain.presenters.player import IssuedToken, Player, TokenList, show_issued_token, show_player, show_token
 from gofish.domain.table.admin import End, Organize
 from gofish.services import games, lobby, players, tokens
 
@@ -85,13 +85,13 @@ def delete_player(player_id: str) -> None:
 
 @blueprint.post("/players/<player_id:player_id>/tokens")
 @admin_only
-@operation(body=NewTokenBody, response=NewToken, status=201, example={"label": "phone", "expires_in": 86400})
-def create_token(player_id: str, body: Data) -> NewToken:
+@operation(body=NewTokenBody, response=IssuedToken, status=201, example={"label": "phone", "expires_in": 86400})
+def create_token(player_id: str, body: Data) -> IssuedToken:
     """Make a token for one of a player's devices.
 
     A player has at most 20, and the oldest makes way.
     """
-    return show_new_token(*tokens.issue(get_backend(), player_id, **body))
+    return show_issued_token(*tokens.issue(get_backend(), player_id, **body))
 
 
 @blueprint.get("/players/<player_id:player_id>/tokens")

@@ -36,7 +36,7 @@ class Token(Struct):
     expires_at: Time | None
 
 
-class NewToken(Token):
+class IssuedToken(Token):
     """A new token, for one device."""
 
     token: _Secret
@@ -66,5 +66,5 @@ def show_token(token: players.Token) -> Token:
     return Token(token.id, token.label, time_at(token.created_at), optional_time(token.expires_at))
 
 
-def show_new_token(token: players.Token, secret: str) -> NewToken:
-    return NewToken(**asdict(show_token(token)), token=secret)
+def show_issued_token(token: players.Token, secret: str) -> IssuedToken:
+    return IssuedToken(**asdict(show_token(token)), token=secret)
