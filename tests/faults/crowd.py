@@ -146,7 +146,8 @@ class Crowd:
                 before = version
                 with suppress(ConnectionError, HTTPException), there.stream(played.game, after=version) as stream:
                     assert stream.status == 200
-                    while not self._broken.is_set() and (message := next(stream, None)):
+                    stream.is_unwanted = self._broken.is_set
+                    for message in stream:
                         played.streamed += message["events"]
                         version = message["version"]
                         if message["status"] == "finished":

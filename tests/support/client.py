@@ -114,6 +114,7 @@ class Stream:
         self.response = self._connection.getresponse()
         self.status = self.response.status
         self.retry = None
+        self.is_unwanted = lambda: False  # Asked at each line, since heartbeats keep a stream from timing out.
 
     def __enter__(self):
         return self
@@ -127,7 +128,7 @@ class Stream:
 
     def __next__(self):
         fields = {}
-        while (line := self.next_line()) is not None:
+        while not self.is_unwanted() and (line := self.next_line()) is not None:
             name, _, value = line.partition(":")
             if name == "retry":
                 self.retry = int(value)
