@@ -54,7 +54,7 @@ class Nginx(Server):
 
     def is_ready(self):
         with suppress(OSError):
-            return self.api.call("GET", "/healthz").status == 200
+            return self.api.send("GET", "/healthz", None, {}).status == 200  # 503 until it has looked the names up
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ FIRST_RELEASE = "0c6587b"
 class FirstRelease(Instance):
     def __init__(self, **settings):
         super().__init__(**settings)
+        self.api.send.release = FIRST_RELEASE
         archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "service/gofish"], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(self.dir, filter="data")
