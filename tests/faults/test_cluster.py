@@ -1,4 +1,5 @@
 import subprocess
+from functools import partial
 
 import pytest
 from redis.crc import key_slot
@@ -32,10 +33,12 @@ def test_resharding_loses_no_move():
             for _ in range(5):
                 crowd.plays_on(10)
                 for played in crowd.played[-3:]:
+                    # The crowd may happen to miss every slot that is on its way, but this read cannot.
+                    read = partial(played.players[0].read, played.game)
                     for key in (keys.of_game(played.game["id"])[0], keys.of_player(played.players[0].id)[0]):
                         slot = key_slot(key.encode())
                         source, owners[slot] = owners[slot], (owners[slot] + 1) % 3
-                        cluster.move_slot(slot, cluster.nodes[source], cluster.nodes[owners[slot]])
+                        cluster.move_slot(slot, cluster.nodes[source], cluster.nodes[owners[slot]], read)
             crowd.plays_on()
         assert any("errorstat_ASK" in node.client.info("errorstats") for node in cluster.nodes)
 

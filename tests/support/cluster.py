@@ -43,12 +43,13 @@ class Cluster:
         copies = [each for each in map(_replication, self.nodes) if each.get("master_link_status") == "up"]
         return len(copies) == 3 and all(_is_informed(node) for node in self.nodes)
 
-    def move_slot(self, slot, source, target):
+    def move_slot(self, slot, source, target, before_handover=lambda: None):
         """A key at a time, so that requests meet a slot that is half here and half there."""
         _say(target, "SETSLOT", slot, "IMPORTING", _say(source, "MYID"))
         _say(source, "SETSLOT", slot, "MIGRATING", _say(target, "MYID"))
         while keys := _say(source, "GETKEYSINSLOT", slot, 1):
             source.client.migrate("127.0.0.1", target.port, keys, 0, 5000)
+        before_handover()
         for node in (target, source):
             _say(node, "SETSLOT", slot, "NODE", _say(target, "MYID"))
         # A second move before the news has spread could be undone by an older claim with a higher epoch.
