@@ -53,6 +53,8 @@ tags:
   description: A name and a token are all that a player is.
 - name: Games
   description: Open a table, find one, and see how a game stands.
+- name: Match
+  description: Play whoever else is looking for a game.
 - name: Seats
   description: Join and leave, and as the host fill or start the table.
 - name: Moves
@@ -465,8 +467,9 @@ paths:
       operationId: list_games
       tags:
       - Games
-      summary: List your games, open tables or games to watch
-      description: Newest first. Pass `next_cursor` as `cursor` until it is null.
+      summary: List your games, those that wait for you, open tables or games to watch
+      description: Newest first. Pass `next_cursor` as `cursor` until it is null. With `scope=turn&wait=25` the answer comes
+        when you must move in any game, so one connection serves them all.
       security:
       - token: []
       - admin_key: []
@@ -505,13 +508,23 @@ paths:
           type: string
       - name: scope
         in: query
-        description: '`mine` (the default), `open` (public and waiting) or `live` (public and playing).'
+        description: '`mine` (the default), `turn` (you must move), `invited` (you may sit down), `open` (public and waiting)
+          or `live` (public and playing).'
         schema:
           type: string
           enum:
           - mine
           - open
           - live
+          - turn
+          - invited
+      - name: wait
+        in: query
+        description: 'With `turn` or `invited`: hold the answer for up to this long while it is empty.'
+        schema:
+          type: number
+          minimum: 0
+          maximum: 60
       responses:
         '200':
           description: Games, newest first and without events.
@@ -849,6 +862,127 @@ paths:
           $ref: '#/components/responses/unsupported_media_type'
         '422':
           $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/match:
+    post:
+      operationId: find_match
+      tags:
+      - Match
+      summary: Sit down at the next table with these seats, rules and clock
+      description: 200 if one was waiting, and 201 if you opened it. It is public and has no hints. It starts when it is full,
+        or at `starts_at`, when bots take the empty seats. If you are waiting there already, you get that table again.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: after
+        in: query
+        description: Send the events after this `seq`. Without it, an action sends all that it caused, and a read none.
+        schema:
+          type: integer
+          minimum: 0
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MatchBody'
+            example:
+              max_seats: 2
+              bots_after: 30
+      responses:
+        '200':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+            Location:
+              $ref: '#/components/headers/Location'
+        '201':
+          description: Your view of a game now, with the events that led there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+              examples:
+                Game:
+                  $ref: '#/components/examples/Game'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+            Location:
+              $ref: '#/components/headers/Location'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_invited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_invited:
+                  $ref: '#/components/examples/not_invited'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '409':
+          description: '`too_many_games`, `too_many_changes`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_games:
+                  $ref: '#/components/examples/too_many_games'
+                too_many_changes:
+                  $ref: '#/components/examples/too_many_changes'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
         '429':
           $ref: '#/components/responses/rate_limited'
         '500':
@@ -4253,6 +4387,40 @@ components:
           - 'null'
           minimum: 0
           description: Act only if the game is at this `version`.
+      additionalProperties: false
+    MatchBody:
+      type: object
+      properties:
+        max_seats:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: 'Default: 2.'
+        rules:
+          $ref: '#/components/schemas/RulesBody'
+        turn_seconds:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 604800
+          description: 'Time for each move; 0 for no clock. Default: 120.'
+        give_policy:
+          type: string
+          enum:
+          - all
+          - one
+          - decide
+          description: 'What you give when asked: `all` (the default), `one`, or `decide` each time. Nobody else sees it.'
+        bots_after:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 600
+          description: 'If you open the table, bots fill it after this many seconds; with 0, never. Default: 30.'
       additionalProperties: false
     JoinBody:
       type: object

@@ -11,14 +11,17 @@ from gofish.errors import StartupError
 from gofish.jobs.runner import Jobs
 from gofish.services.backend import Backend
 from gofish.services.fanout import Fanout
+from gofish.services.hints import Hints
 from gofish.services.schedule import Schedule
 from gofish.services.waiters import Waiters
 from gofish.settings import Settings, misspelt_variables, read_settings
 from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
 from gofish.store.games import GameRepository
+from gofish.store.invitations import InvitationRepository
 from gofish.store.lists import ListRepository
 from gofish.store.players import PlayerRepository
+from gofish.store.pools import PoolRepository
 from gofish.store.pubsub import Subscriber
 from gofish.store.redis.client import SingleClient
 from gofish.store.redis.cluster import ClusterClient
@@ -75,17 +78,20 @@ def create_backend(settings: Settings) -> Backend:
     )
     subscriber = Subscriber(client)
     return Backend(
-        settings,
-        client,
-        players,
-        games,
-        ListRepository(client),
-        DeadlineRepository(client),
-        CleanupRepository(client),
-        subscriber,
-        Waiters(settings.max_waiters),
+        settings=settings,
+        redis=client,
+        players=players,
+        games=games,
+        lists=ListRepository(client),
+        invitations=InvitationRepository(client, max(settings.player_ttl_millis, settings.game_ttl_millis)),
+        pools=PoolRepository(client, settings.game_ttl_millis),
+        deadlines=DeadlineRepository(client),
+        cleanups=CleanupRepository(client),
+        subscriber=subscriber,
+        waiters=Waiters(settings.max_waiters),
         # Most connections are left for requests, however many games change at once.
-        Fanout(games, players, subscriber, threads=max(settings.redis_connections // 4, 1)),
-        Schedule(),
-        threading.Event(),
+        fanout=Fanout(games, players, subscriber, threads=max(settings.redis_connections // 4, 1)),
+        hints=Hints(subscriber),
+        schedule=Schedule(),
+        cleanup_due=threading.Event(),
     )

@@ -28,6 +28,8 @@ ROUTES = [
     ("POST", "/v1/games", None, (OK, OK, PLAYER, OK)),
     ("GET", "/v1/games", None, (OK, OK, PLAYER, OK)),
     ("GET", "/v1/games?scope=live", None, (OK, OK, OK, OK)),
+    ("GET", "/v1/games?scope=turn", None, (OK, OK, PLAYER, OK)),
+    ("POST", "/v1/match", None, (OK, OK, PLAYER, OK)),
     ("GET", GAME, None, (SEAT, OK, OK, OK)),
     ("GET", f"{GAME}/stream", None, (SEAT, OK, OK, OK)),
     ("GET", f"{GAME}/record", None, (SEAT, *["game_not_finished"] * 3)),

@@ -151,3 +151,32 @@ def test_a_removal_that_races_a_join_leaves_no_seat(api, admin, backend, store, 
             finish_cleanups(backend)
             assert all(is_out_of(each, ada, admin) for each in bo.games()["games"])
             assert remove is suspend or b"Lovelace" not in every_value(store)
+
+
+@pytest.mark.parametrize("interruption", ["killed", "its own repeat", "two others"])
+@pytest.mark.parametrize("waiting", [0, 1, 2])
+def test_a_match_seats_its_caller_once_and_fills_tables_in_turn(api, admin, each_step, waiting, interruption):
+    for run in each_step:
+        ada, others = api.sign_up(), [api.sign_up() for _ in range(waiting + 4)]
+
+        def arrive(count, others=others):
+            for _ in range(min(count, len(others))):
+                assert others.pop().call("POST", "/v1/match").ok
+
+        def match(ada=ada):
+            return ada.call("POST", "/v1/match", key="k").ok
+
+        arrive(waiting)
+        run(match, {"killed": None, "its own repeat": match, "two others": lambda: arrive(2)}[interruption])
+        arrive(len(others))
+        game = match()
+        assert [each["id"] for each in ada.games()["games"]] == [game["id"]]
+        seated = sorted(len(each["seats"]) for each in admin.call("GET", "/v1/admin/games").ok["games"])
+        assert seated == [1] * ((waiting + 5) % 2) + [2] * ((waiting + 5) // 2)
+
+
+def test_a_game_that_was_stored_is_in_its_guests_invitations(api, each_step):
+    for run in each_step:
+        ada, bo = api.sign_up(), api.sign_up()
+        run(lambda ada=ada, bo=bo: ada.create(invited=[bo.id]))
+        assert len(bo.games(scope="invited")["games"]) == len(ada.games()["games"])

@@ -4,14 +4,17 @@ import threading
 from dataclasses import dataclass
 
 from gofish.services.fanout import Fanout
+from gofish.services.hints import Hints
 from gofish.services.schedule import Schedule
 from gofish.services.waiters import Waiters
 from gofish.settings import Settings
 from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
 from gofish.store.games import GameRepository
+from gofish.store.invitations import InvitationRepository
 from gofish.store.lists import ListRepository
 from gofish.store.players import PlayerRepository
+from gofish.store.pools import PoolRepository
 from gofish.store.pubsub import Subscriber
 from gofish.store.redis.client import RedisClient
 
@@ -23,10 +26,13 @@ class Backend:
     players: PlayerRepository
     games: GameRepository
     lists: ListRepository
+    invitations: InvitationRepository
+    pools: PoolRepository
     deadlines: DeadlineRepository
     cleanups: CleanupRepository
     subscriber: Subscriber
     waiters: Waiters
     fanout: Fanout
+    hints: Hints
     schedule: Schedule
     cleanup_due: threading.Event  # wakes the cleanup job

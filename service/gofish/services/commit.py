@@ -38,7 +38,7 @@ def commit(
                 seat_for(stored.existing(), caller.viewer)
             result = _replay(backend, stored, stored.receipt, after)
         else:
-            result = _save(backend, stored, decide(stored), request)
+            result = _save(backend, stored, decide(stored), request, after)
         if result:
             return result
         metrics.LOST_RACES.inc()
@@ -52,10 +52,13 @@ def _replay(backend: Backend, stored: StoredGame, receipt: Receipt, after: int |
         return None
     if after is None:
         stored = backend.games.load(stored.existing().id, receipt.version)
-    return GameResult(stored.existing(), backend.games.entries(stored), stored.now, replayed=True)
+    entries = backend.games.entries(stored)
+    return GameResult(stored.existing(), entries, stored.now, replayed=True, created=not receipt.version)
 
 
-def _save(backend: Backend, stored: StoredGame, draft: Draft, request: IdempotentRequest | None) -> GameResult | None:
+def _save(
+    backend: Backend, stored: StoredGame, draft: Draft, request: IdempotentRequest | None, after: int | None
+) -> GameResult | None:
     """`None` after a lost race."""
     earlier = backend.games.entries(stored)  # Only now, since a caller who is refused gets none.
     if not draft.is_changed:
@@ -65,8 +68,9 @@ def _save(backend: Backend, stored: StoredGame, draft: Draft, request: Idempoten
         draft.update(idle_receipts=draft.table.idle_receipts + 1)
     table = draft.sealed(backend.settings.game_ttl_millis)
     receipt = (request.name, Receipt(request.fingerprint, draft.before.version)) if request else None
+    change = Change(table, draft.entries, draft.rewrites, receipt, draft.is_visible, draft.newly_awaited)
     try:
-        if not backend.games.save(stored, Change(table, draft.entries, draft.rewrites, receipt, draft.is_visible)):
+        if not backend.games.save(stored, change):
             return None
     except ServiceError:
         backend.fanout.reload(table.id)  # It may have been stored all the same.
@@ -76,7 +80,9 @@ def _save(backend: Backend, stored: StoredGame, draft: Draft, request: Idempoten
     if table.deadline:
         backend.schedule.expect({partition_of(table.id).number: table.deadline - stored.now})
     _count(stored.table, table, draft.moves)
-    return GameResult(table, earlier + draft.entries, stored.now)
+    if stored.table:
+        return GameResult(table, earlier + draft.entries, stored.now)
+    return GameResult(table, draft.entries[after if (after or 0) <= table.version else 0 :], stored.now, created=True)
 
 
 def _count(before: Table | None, after: Table, moves: int) -> None:

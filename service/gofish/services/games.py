@@ -14,7 +14,7 @@ from gofish.domain.table.commands import AddBot, Command, Join, Look, Open, Remo
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.opening import empty_table, invite_only
 from gofish.domain.table.state import Setup
-from gofish.services import credentials, own_games
+from gofish.services import credentials, invitations, own_games
 from gofish.services.backend import Backend
 from gofish.services.cleanup import leave_if_gone
 from gofish.services.commit import commit
@@ -51,6 +51,7 @@ def organize(backend: Backend, command: admin.Organize, key: str | None, after: 
         command.perform(draft, people)
         for player_id in command.players:
             own_games.add(backend, ADMIN, player_id, draft.table, draft.now)
+        invitations.add(backend, ADMIN, draft.table)
 
     # Not derived from the admin key, so that an Idempotency-Key outlives a change of it.
     secret = backend.players.admin_secret().get_or_set(secrets.token_hex(16)).encode() if key else b""
@@ -116,6 +117,7 @@ def new_draft(game_id: str, setup: Setup, stored: StoredGame) -> Draft:
 def open_table(backend: Backend, principal: Principal, command: Open, draft: Draft) -> Draft:
     command.perform(draft, principal.player.person)
     own_games.add(backend, principal, principal.id, draft.table, draft.now)
+    invitations.add(backend, principal, draft.table)
     return draft
 
 
@@ -145,5 +147,4 @@ def _create(
         furnish(draft)
         return draft
 
-    result = commit(backend, game_id, decide, idempotent_request(key, creator.id, "create", command), None, creator)
-    return replace(result, entries=result.entries[after:]) if after and after <= result.table.version else result
+    return commit(backend, game_id, decide, idempotent_request(key, creator.id, "create", command), after, creator)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator
+from typing import TypeVar
 
 from gofish.domain.table.checks import seat_for
 from gofish.domain.table.state import Millis, Table
@@ -9,8 +10,11 @@ from gofish.errors import ServiceError
 from gofish.services import games
 from gofish.services.backend import Backend
 from gofish.services.fanout import Listener
+from gofish.services.hints import HintWaiter
 from gofish.services.principal import Principal
 from gofish.services.results import Delivery, GameResult, Update
+
+_T = TypeVar("_T")
 
 IsConnected = Callable[[], bool]
 
@@ -66,14 +70,40 @@ def wait_for(
             if is_ready(table):
                 return GameResult(table, entries, update.now)
     last = games.read(backend, principal, game_id, after)
-    check_again(backend, principal, last.now)
+    _check_again(backend, principal, last.now)
     return last
 
 
-def check_again(backend: Backend, principal: Principal, now: Millis) -> None:
-    """After a wait and its last read: the caller's token may have died meanwhile."""
-    if (shown := principal.credential) and (standing := backend.players.standings([shown], now)[shown]) != "valid":
-        raise principal.error_for(standing)
+def wait_for_any(
+    backend: Backend,
+    principal: Principal,
+    channel: bytes,
+    read: Callable[[], _T],
+    has_any: Callable[[_T], object],
+    seconds: float,
+    is_connected: IsConnected,
+) -> _T:
+    """Read at each hint on the channel until something is found, and once more when time is up."""
+    time_up, found = time.monotonic() + seconds, read()
+    if has_any(found) or not seconds:
+        return found
+    waiter = HintWaiter(principal.id)
+    with backend.waiters.holding(waiter), backend.hints.waking(channel, waiter):
+        while not has_any(found) and (left := time_up - time.monotonic()) > 0:
+            try:
+                waiter.get(left)
+            except ServiceError:
+                if backend.waiters.closed:
+                    return found
+                raise
+            if waiter.is_stale or time.monotonic() >= time_up:
+                waiter.is_stale = False
+                found = read()
+            if not has_any(found) and not is_connected():
+                break
+    if principal.profile:
+        _check_again(backend, principal, backend.players.now(principal.id))
+    return found
 
 
 def follow(
@@ -96,3 +126,9 @@ def follow(
                 return
             del delivery
             delivery = listener.get()
+
+
+def _check_again(backend: Backend, principal: Principal, now: Millis) -> None:
+    """After a wait and its last read: the caller's token may have died meanwhile."""
+    if (shown := principal.credential) and (standing := backend.players.standings([shown], now)[shown]) != "valid":
+        raise principal.error_for(standing)

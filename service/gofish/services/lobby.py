@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
+from typing import Literal
 
 from msgspec import Struct
 
 from gofish.domain.table.state import Status, Table
-from gofish.services import own_games
+from gofish.services import invitations, live, own_games
 from gofish.services.backend import Backend
-from gofish.store.keys import Index, SortKey, sort_key_of
+from gofish.services.principal import Principal
+from gofish.store.keys import Index, SortKey, channel_of_player, sort_key_of
 from gofish.store.lists import Lobby, Removal, lobby_of
 
 _UNFINISHED: tuple[Index, ...] = ("waiting", "playing")
@@ -38,6 +40,28 @@ def of_player(
         return list(filter(is_wanted, own.values()))
 
     return _page(backend.lists.of_player(player_id, cursor, limit + 1), still_listed, limit)
+
+
+def awaiting(
+    backend: Backend,
+    principal: Principal,
+    scope: Literal["turn", "invited"],
+    limit: int,
+    cursor: SortKey | None,
+    seconds: float,
+    is_connected: live.IsConnected,
+) -> Page:
+    """The games that wait for the caller to move, or to sit down. If there are none, wait this long for one."""
+    player_id = principal.player.id
+
+    def read() -> Page:
+        if scope == "invited":
+            return page_of(invitations.waiting(backend, player_id), limit, cursor)
+        tables = own_games.unfinished(backend, player_id)
+        return page_of([table for table in tables if table.player_to_move == player_id], limit, cursor)
+
+    channel = channel_of_player(player_id)
+    return live.wait_for_any(backend, principal, channel, read, lambda page: page.tables, seconds, is_connected)
 
 
 def public(backend: Backend, lobby: Lobby, limit: int, cursor: SortKey | None) -> Page:

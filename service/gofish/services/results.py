@@ -23,6 +23,7 @@ class GameResult(Struct, frozen=True):
     entries: list[Entry]
     now: Millis  # when it was read, by Redis's clock
     replayed: bool = False
+    created: bool = False  # by this call, or by the one that it repeats
 
 
 class Update:

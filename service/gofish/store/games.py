@@ -51,6 +51,7 @@ class Change(Struct, frozen=True):
     rewrites: Sequence[Entry] = ()  # earlier entries, as they must now read
     receipt: tuple[bytes, Receipt] | None = None  # with its name
     is_visible: bool = False  # to those who follow the game
+    to_wake: Sequence[str] = ()  # the players whose turn it has become, or who have been invited
 
 
 class GameRepository:
@@ -130,6 +131,7 @@ class GameRepository:
         # A listed game without a clock still comes due once, to be taken off the list when it expires.
         is_listed = lobby or (self._index_all and not table.is_over)
         deadline = table.deadline or (table.expires_at if is_listed else None)
+        channels = [keys.channel_of(table.id), *map(keys.channel_of_player, change.to_wake)]
         call = _COMMIT(
             (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live, *admin_keys),
             loaded.state[:REVISION_BYTES],
@@ -140,7 +142,7 @@ class GameRepository:
             lobby or "",
             table.status,
             *((receipt[0], formats.pack(receipt[1])) if receipt else ("", "")),
-            keys.channel_of(table.id) if change.is_visible else "",
+            b" ".join(channels) if change.is_visible else "",
             self.origin,
             f"{partition.number} {max(deadline - loaded.now, 0)}" if deadline else "",
             len(change.rewrites),

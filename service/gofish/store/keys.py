@@ -7,7 +7,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from gofish.domain.ids import ID_PATTERN
-from gofish.domain.table.state import Table
+from gofish.domain.table.state import Millis, Table
 
 PARTITION_COUNT = 64
 
@@ -21,6 +21,7 @@ PROBE_CHANNEL = b"gofish:probe"
 # A game's entry in a list. These sort by age, and no two are equal, which keeps paging stable.
 SortKey = str
 SORT_KEY_PATTERN = f"[0-9a-f]{{14}}{ID_PATTERN}"
+SORT_KEY_LENGTH = 26
 
 
 Index = Literal["open", "live", "waiting", "playing"]
@@ -66,6 +67,18 @@ def of_deleted(player_id: str) -> str:
     return f"gofish:{{{player_id}}}:deleted"
 
 
+def of_invitations(player_id: str) -> str:
+    return f"gofish:{{{player_id}}}:invitations"
+
+
+def of_pin(player_id: str, call: str) -> str:
+    return f"gofish:{{{player_id}}}:match:{call}"
+
+
+def of_pool(choices: str) -> str:
+    return f"gofish:pool:{choices}"
+
+
 def of_external_id(external_id: str) -> str:
     return f"gofish:external:{sha256(external_id.encode()).hexdigest()}"
 
@@ -78,6 +91,11 @@ def channel_of(game_id: str) -> bytes:
     return f"gofish:changed:{game_id}".encode()
 
 
+def channel_of_player(player_id: str) -> bytes:
+    """Hints that it has become the player's turn somewhere, or that they have been invited."""
+    return f"gofish:player:{player_id}".encode()
+
+
 def sort_key(created_micros: int, game_id: str) -> SortKey:
     return f"{created_micros:014x}{game_id}"
 
@@ -88,6 +106,10 @@ def sort_key_of(table: Table) -> SortKey:
 
 def game_id_in(key: SortKey) -> str:
     return key[14:]
+
+
+def created_at_in(key: SortKey) -> Millis:
+    return int(key[:14], 16) // 1000
 
 
 def sort_keys_in(reply: list[bytes]) -> list[SortKey]:

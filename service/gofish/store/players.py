@@ -160,7 +160,8 @@ class PlayerRepository:
         return int(self._client.one(_DELETE((*keys.of_player(player_id), keys.of_deleted(player_id)))))
 
     def forget(self, player_id: str) -> None:
-        self._client.one(command("UNLINK", *keys.of_player(player_id), keys.of_deleted(player_id)))
+        names = (*keys.of_player(player_id), keys.of_invitations(player_id), keys.of_deleted(player_id))
+        self._client.one(command("UNLINK", *names))
 
     def count_address(self, address: str) -> Usage:
         """Count a sign-up or a wrong token."""

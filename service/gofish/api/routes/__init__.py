@@ -1,10 +1,11 @@
 """The routes, a blueprint a resource. A module's docstring introduces its part of the OpenAPI document."""
 
-from gofish.api.routes import admin, games, live, moves, players, seats, service
+from gofish.api.routes import admin, games, live, match, moves, players, seats, service
 
 BLUEPRINTS = (
     players.blueprint,
     games.blueprint,
+    match.blueprint,
     seats.blueprint,
     moves.blueprint,
     live.blueprint,

@@ -3,12 +3,14 @@
 from flask import g, url_for
 
 from gofish.api import inputs
+from gofish.api.connection import connection_check
 from gofish.api.context import get_backend, log_line
 from gofish.api.schemas.base import Data
 from gofish.domain.presenters.game import Game, GamePage, show_game
 from gofish.domain.table.commands import Command
 from gofish.errors import Code
 from gofish.services import games
+from gofish.services.live import IsConnected
 from gofish.services.lobby import Page
 from gofish.services.results import GameResult, paced
 
@@ -37,6 +39,13 @@ def present_new(result: GameResult, query: Data) -> GameAndHeaders:
 def present_page(page: Page, query: Data) -> GamePage:
     viewer, language = g.principal.viewer, inputs.language(query)
     return GamePage([show_game(table, viewer, (), language) for table in page.tables], page.next_cursor)
+
+
+def hold(query: Data) -> tuple[float, IsConnected]:
+    """For how long this read may be held, and a way to tell that its client has gone."""
+    if "wait" in query:
+        log_line().route += "?wait"  # Or it would drown the latency of plain reads.
+    return query.get("wait", 0), connection_check()
 
 
 def replay_headers(replayed: bool) -> dict[str, str]:

@@ -3,10 +3,17 @@
 from flask import Blueprint, g
 
 from gofish.api.auth import player_or_admin
-from gofish.api.connection import connection_check
-from gofish.api.context import get_backend, log_line
+from gofish.api.context import get_backend
 from gofish.api.operations import operation
-from gofish.api.routes.common import CHANGE_ERRORS, GameAndHeaders, present, present_new, present_page, replay_headers
+from gofish.api.routes.common import (
+    CHANGE_ERRORS,
+    GameAndHeaders,
+    hold,
+    present,
+    present_new,
+    present_page,
+    replay_headers,
+)
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import ChangeBody, NewGameBody
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
@@ -46,13 +53,16 @@ def create_game(body: Data, query: Data) -> GameAndHeaders:
 @player_or_admin
 @operation(query=ListQuery, response=GamePage, errors=("player_required",))
 def list_games(query: Data) -> GamePage:
-    """List your games, open tables or games to watch.
+    """List your games, those that wait for you, open tables or games to watch.
 
-    Newest first. Pass `next_cursor` as `cursor` until it is null.
+    Newest first. Pass `next_cursor` as `cursor` until it is null. With `scope=turn&wait=25` the answer comes when
+    you must move in any game, so one connection serves them all.
     """
     backend, scope, paging = get_backend(), query["scope"], (query["limit"], query.get("cursor"))
     if scope in ("open", "live"):
         return present_page(lobby.public(backend, scope, *paging), query)
+    if scope in ("turn", "invited"):
+        return present_page(lobby.awaiting(backend, g.principal, scope, *paging, *hold(query)), query)
     return present_page(lobby.of_player(backend, g.principal.player.id, query.get("status"), *paging), query)
 
 
@@ -70,9 +80,7 @@ def read_game(game_id: str, query: Data) -> Game:
         if "until" in query:
             raise InvalidRequestError(FieldError("/until", "Needs wait, as in wait=25&until=turn."))
         return present(games.read(get_backend(), g.principal, game_id, after), query)
-    log_line().route += "?wait"  # Or it would drown the latency of plain reads.
-    seconds, is_connected = query["wait"], connection_check()
-    result = live.wait_for(get_backend(), g.principal, game_id, after, seconds, is_connected, turn="until" in query)
+    result = live.wait_for(get_backend(), g.principal, game_id, after, *hold(query), turn="until" in query)
     return present(result, query)
 
 

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from marshmallow import ValidationError, fields, post_load
+from msgspec.structs import replace
 
 from gofish.api.schemas.base import RequestSchema
 from gofish.api.schemas.fields import (
@@ -37,6 +38,8 @@ MAX_TURN_SECONDS = 604_800
 PUBLIC_TURN_SECONDS = 120
 MAX_SEED = 256
 MAX_INVITED = 20
+BOTS_AFTER_SECONDS = 30
+MAX_BOTS_AFTER_SECONDS = 600
 
 
 def _give_policy(required: bool = False) -> Choice:
@@ -126,6 +129,29 @@ def table_options(data: dict[str, Any], people: int) -> dict[str, Any]:
     if setup.invited and setup.visibility == "public":
         raise ValidationError("A game by invitation cannot be public. Make it private or unlisted.", "invited")
     return {"setup": setup, "bots": bots, "give_policy": give_policy}
+
+
+class MatchBody(RequestSchema):
+    max_seats = WholeNumber("Default: 2.", MIN_SEATS, MAX_SEATS)
+    rules = fields.Nested(RulesBody)
+    turn_seconds = WholeNumber(
+        f"Time for each move; 0 for no clock. Default: {PUBLIC_TURN_SECONDS}.", 0, MAX_TURN_SECONDS
+    )
+    give_policy = _give_policy()
+    bots_after = WholeNumber(
+        f"If you open the table, bots fill it after this many seconds; with 0, never. Default: {BOTS_AFTER_SECONDS}.",
+        0,
+        MAX_BOTS_AFTER_SECONDS,
+    )
+
+    @post_load
+    def _make(self, data: dict[str, Any], **_: Any) -> dict[str, Any]:
+        choices = {**data, "visibility": "public"}
+        bots_after = choices.pop("bots_after", BOTS_AFTER_SECONDS)
+        setup = table_options(choices, people=1)["setup"]
+        # So that callers meet whether or not they spell out the default hand.
+        setup = replace(setup, rules=setup.rules.for_seats(setup.max_seats))
+        return {"setup": setup, "bots_after": bots_after, "give_policy": data.get("give_policy")}
 
 
 class PolicyBody(RequestSchema):

@@ -46,12 +46,16 @@ class PageQuery(Query):
 
 class ListQuery(PageQuery):
     scope = Choice(
-        "`mine` (the default), `open` (public and waiting) or `live` (public and playing).",
-        ["mine", "open", "live"],
+        "`mine` (the default), `turn` (you must move), `invited` (you may sit down), `open` (public and waiting) or "
+        "`live` (public and playing).",
+        ["mine", "open", "live", "turn", "invited"],
         load_default="mine",
     )
+    wait = Seconds("With `turn` or `invited`: hold the answer for up to this long while it is empty.", MAX_WAIT_SECONDS)
 
     @validates_schema
     def _check_scope(self, data: dict[str, Any], **_: Any) -> None:
         if "status" in data and data["scope"] != "mine":
             raise ValidationError("Goes only with scope=mine.", "status")
+        if "wait" in data and data["scope"] not in ("turn", "invited"):
+            raise ValidationError("Goes only with scope=turn or scope=invited.", "wait")

@@ -18,12 +18,12 @@ def allow_for_outage(draft: Draft, ended_at: Millis) -> None:
 
 
 def run_out(draft: Draft) -> None:
-    """Cancel a wait, or move for the absent player. Before the deadline, do nothing."""
+    """End a wait, or move for the absent player. Before the deadline, do nothing."""
     table = draft.table
     if table.deadline is None or draft.now < table.deadline:
         return
     if not table.game:
-        seating.cancel(draft)
+        _end_wait(draft)
         return
     seat = table.game.to_move
     timeouts = table.seats[seat].timeouts + 1
@@ -34,3 +34,11 @@ def run_out(draft: Draft) -> None:
     else:
         turns.move_as_bot(draft, "easy")
         turns.let_bots_play(draft)
+
+
+def _end_wait(draft: Draft) -> None:
+    if draft.table.organized.starts_at is None:
+        seating.cancel(draft)
+        return
+    while not draft.table.game:
+        seating.seat_bot(draft, "medium")

@@ -36,6 +36,13 @@ class Draft:
         """Whether those who follow the game would see a difference."""
         return bool(self.entries) or self.table.deadline != self.before.deadline
 
+    @property
+    def newly_awaited(self) -> list[str]:
+        """The players for whom the game has begun to wait."""
+        if (player_id := self.table.player_to_move) and player_id != self.before.player_to_move:
+            return [player_id]
+        return [] if self.before.version else self.table.awaited_guests
+
     def update(self, **fields: Any) -> None:
         self.table = replace(self.table, **fields)
 
@@ -61,7 +68,7 @@ class Draft:
         if table.cancelled:
             keep, deadline = min(keep, KEEP_CANCELLED), None
         elif not table.game and table.setup.visibility == "public":
-            deadline = self.now + PUBLIC_WAIT
+            deadline = table.organized.starts_at or self.now + PUBLIC_WAIT
         changed_at = self.entries[-1].at
         return replace(
             table, version=self.version, changed_at=changed_at, expires_at=self.now + keep, deadline=deadline

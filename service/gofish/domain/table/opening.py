@@ -1,7 +1,8 @@
-"""New tables, for a first game or a rematch."""
+"""New tables, for a first game, a quick match or a rematch."""
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from gofish.domain.engine.rules import MIN_SEATS, GivePolicy
@@ -9,6 +10,23 @@ from gofish.domain.table.checks import finished_game
 from gofish.domain.table.commands import Open
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.state import Millis, Setup, Table
+
+
+class Match(Struct, frozen=True, tag="Match"):
+    """What a caller of quick match asks for. Its tag and field names are stored, as a command's are."""
+
+    setup: Setup
+    bots_after: int  # seconds; 0 for never
+    give_policy: GivePolicy | None = None  # `None` leaves it as it is, for one who is waiting already
+
+    @property
+    def policy(self) -> GivePolicy:
+        return self.give_policy or "all"
+
+    def prepare(self, draft: Draft) -> Open:
+        """Make a new table a quick match, and return the command that seats its opener."""
+        draft.organize(organizer="match", starts_at=draft.now + self.bots_after * 1000 if self.bots_after else None)
+        return Open(self.setup, give_policy=self.policy)
 
 
 def empty_table(game_id: str, setup: Setup, now: Millis, *, secret: bytes, seed: str) -> Table:

@@ -9,7 +9,7 @@ from gofish.domain.table import turns
 from gofish.domain.table.checks import MAX_CHANGES_PER_PLAYER, MAX_JOINS
 from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import Cancelled, Joined, LeaveReason, Left
-from gofish.domain.table.state import Person, Sitter
+from gofish.domain.table.state import Person, Sitter, Table
 from gofish.errors import ServiceError
 
 BOT_NAMES = ("Marlin", "Pike", "Tuna", "Perch", "Bream", "Trout")
@@ -58,7 +58,7 @@ def vacate(draft: Draft, seat: Seat, reason: LeaveReason) -> None:
     draft.log(Left(seat, seats[seat].name, reason), player_id=seats[seat].player_id)
     if not draft.table.game:
         draft.update(seats=seats[:seat] + seats[seat + 1 :])
-        if draft.table.host is None:
+        if draft.table.host is None or _is_match_that_cannot_fill(draft.table):
             cancel(draft)
         return
     draft.update_seat(seat, stand_in=True)
@@ -90,6 +90,12 @@ def _seat(draft: Draft, sitter: Sitter) -> None:
     draft.update(seats=(*draft.table.seats, sitter))
     if len(draft.table.seats) == draft.table.setup.max_seats:
         turns.deal(draft)
+
+
+def _is_match_that_cannot_fill(table: Table) -> bool:
+    """Quick match sends every caller to this one table, so it must not stay open without joins to spare."""
+    empty_seats = table.setup.max_seats - len(table.seats)
+    return table.organized.organizer == "match" and table.joins + empty_seats > MAX_JOINS
 
 
 def _count_join(draft: Draft) -> None:

@@ -113,6 +113,17 @@ class Table(Struct, frozen=True, array_like=True):
         return tuple(each for each in self.setup.invited if each not in (*self.organized.declined, *self.removed))
 
     @property
+    def awaited_guests(self) -> list[str]:
+        """The invited players who may still sit down, and never have."""
+        guests = self.invited or () if self.status == "waiting" else ()
+        return [each for each in guests if self.seat_of(each) is None and each not in self.changes]
+
+    @property
+    def player_to_move(self) -> str | None:
+        """Bots move within the change that gives them the turn, so in a running game this is always a person."""
+        return self.seats[self.game.to_move].player_id if self.game and not self.game.result else None
+
+    @property
     def status(self) -> Status:
         if self.game:
             return "finished" if self.game.result else "playing"

@@ -1,0 +1,56 @@
+"""Waking the held reads of a list, or of the feed, when their channel says that it may have grown."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from gofish.services.waiters import Waiter
+from gofish.store.pubsub import Subscriber
+
+
+class HintWaiter(Waiter):
+    """However many hints come while it reads, it reads only once more."""
+
+    __slots__ = ("is_stale",)
+
+    def __init__(self, owner: str) -> None:
+        super().__init__(owner)
+        self.is_stale = False
+
+    def wake(self) -> None:
+        self.is_stale = True
+        self.tick()
+
+
+class Hints:
+    """A worker subscribes to a channel once, however many wait on it."""
+
+    def __init__(self, subscriber: Subscriber) -> None:
+        self._subscriber = subscriber
+        self._waiters: dict[bytes, set[HintWaiter]] = {}
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def waking(self, channel: bytes, waiter: HintWaiter) -> Iterator[None]:
+        """Wake the waiter at each hint, and once as soon as it can miss none."""
+        with self._lock:
+            if channel in self._waiters:
+                self._waiters[channel].add(waiter)
+                waiter.wake()
+            else:
+                self._waiters[channel] = {waiter}
+                self._subscriber.subscribe(channel, partial(self._wake_all, channel))
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._waiters[channel].remove(waiter)
+                if not self._waiters[channel]:
+                    del self._waiters[channel]
+                    self._subscriber.unsubscribe(channel)
+
+    def _wake_all(self, channel: bytes, _: bytes | None) -> None:
+        with self._lock:
+            for waiter in self._waiters.get(channel, ()):
+                waiter.wake()
