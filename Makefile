@@ -18,10 +18,10 @@ test-lowest: .venv/dev.installed  ## A game on the lowest versions that pyprojec
 
 test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx 1.27.3+, Redis 6.2, openssl, unshare
 	$(PYTEST) tests/faults
-	TEST_CLUSTER=1 $(PYTEST) tests/api tests/services $(addprefix tests/e2e/test_,admin.py races.py streams.py waiting.py)
+	TEST_CLUSTER=1 $(PYTEST) tests/api tests/services tests/jobs $(addprefix tests/e2e/test_,admin.py following_all_games.py races.py streams.py waiting.py)
 
 test-stores: .venv/test.installed  ## The store's tests on another server: REDIS=/path/to/valkey-server
-	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/services tests/api
+	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/services tests/jobs tests/api
 
 test-browser: .venv/dev.installed  ## The web table; needs chromium
 	$(PYTEST) tests/browser

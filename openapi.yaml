@@ -62,8 +62,9 @@ tags:
 - name: Live
   description: Server-Sent Events. To wait without a stream, read the game with `wait`.
 - name: Admin
-  description: 'For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and organize and referee
-    games.'
+  description: 'For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and run and follow games.'
+- name: Webhook
+  description: What the service POSTs to `GOFISH_WEBHOOK_URL`.
 - name: Service
   description: For whoever runs it.
 paths:
@@ -3150,6 +3151,82 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/service_unavailable'
+  /v1/admin/feed:
+    get:
+      operationId: read_feed
+      tags:
+      - Admin
+      summary: Read what has changed in all games, or wait for it
+      description: 'Oldest first. Keep `next_cursor` and pass it as `cursor`: you then get each notice exactly once, and each
+        game''s in order. If any were trimmed or undone meanwhile, the answer is 410, and never a silent gap.'
+      security:
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+      - name: cursor
+        in: query
+        description: 'The `next_cursor` of your last answer, or `now` for the feed''s end. Default: the oldest notice that
+          is kept.'
+        schema:
+          type: string
+      - name: limit
+        in: query
+        description: 'Notices at most. Default: 100.'
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+      - name: wait
+        in: query
+        description: Hold the answer for up to this long, until there is a notice.
+        schema:
+          type: number
+          minimum: 0
+          maximum: 60
+      responses:
+        '200':
+          description: Notices, oldest first.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FeedPage'
+              examples:
+                FeedPage:
+                  $ref: '#/components/examples/FeedPage'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '410':
+          description: '`cursor_expired`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                cursor_expired:
+                  $ref: '#/components/examples/cursor_expired'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
   /healthz:
     get:
       operationId: check_health
@@ -3220,6 +3297,49 @@ paths:
                 '
         '500':
           $ref: '#/components/responses/internal_error'
+webhooks:
+  notice:
+    post:
+      operationId: receive_notice
+      tags:
+      - Webhook
+      summary: Receive a notice
+      description: 'Sent at least once, and in no promised order: `data.version` tells which is newer. Check the signature
+        with a Standard Webhooks library and your `GOFISH_WEBHOOK_SECRET`.'
+      security: []
+      parameters:
+      - name: webhook-id
+        in: header
+        description: The notice's `id`. Use it to ignore a repeat.
+        schema:
+          type: string
+        required: true
+      - name: webhook-timestamp
+        in: header
+        description: When this try was made, in seconds since 1970.
+        schema:
+          type: string
+        required: true
+      - name: webhook-signature
+        in: header
+        description: '`v1,SIGNATURE` for each secret, with spaces between.'
+        schema:
+          type: string
+        required: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Notice'
+            examples:
+              Notice:
+                $ref: '#/components/examples/Notice'
+      responses:
+        2XX:
+          description: Accepted, if it comes within 10 s.
+        default:
+          description: Tried again for 3 days. A redirect is not followed.
 components:
   schemas:
     Book:
@@ -3494,6 +3614,20 @@ components:
       required:
       - pointer
       - detail
+    FeedPage:
+      title: FeedPage
+      description: Notices, oldest first. `next_cursor` is never null.
+      type: object
+      properties:
+        notices:
+          type: array
+          items:
+            $ref: '#/components/schemas/Notice'
+        next_cursor:
+          type: string
+      required:
+      - notices
+      - next_cursor
     Game:
       title: Game
       description: Your view of a game now, with the events that led there. What does not apply is null.
@@ -3728,6 +3862,82 @@ components:
       - created_at
       - expires_at
       - token
+    Notice:
+      title: Notice
+      description: Something has happened in a game. Read the game for its names and cards.
+      type: object
+      properties:
+        id:
+          description: Unique, and the same in the feed and in every try of the webhook.
+          type: string
+        type:
+          type: string
+          description: '`game.changed`, `game.created`, `game.ended`, `game.started`, `game.turn`, or a value added later.'
+          x-known:
+          - game.changed
+          - game.created
+          - game.ended
+          - game.started
+          - game.turn
+        timestamp:
+          type: string
+          format: date-time
+        data:
+          $ref: '#/components/schemas/NoticeData'
+      required:
+      - id
+      - type
+      - timestamp
+      - data
+    NoticeData:
+      title: NoticeData
+      description: The game as it stood after a change, whose events are those past `after`, up to `version`.
+      type: object
+      properties:
+        game_id:
+          type: string
+        after:
+          type: integer
+        version:
+          type: integer
+        status:
+          type: string
+          description: '`cancelled`, `finished`, `playing`, `waiting`, or a value added later.'
+          x-known:
+          - cancelled
+          - finished
+          - playing
+          - waiting
+        player_ids:
+          description: By seat; null for a bot.
+          type: array
+          items:
+            type:
+            - string
+            - 'null'
+        turn_player_id:
+          type:
+          - string
+          - 'null'
+        invited:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        metadata:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - game_id
+      - after
+      - version
+      - status
+      - player_ids
+      - turn_player_id
+      - invited
+      - metadata
     Player:
       title: Player
       description: A player. Others see only the id and the name, at a table.
@@ -3807,15 +4017,16 @@ components:
           type: integer
         code:
           type: string
-          description: '`admin_only`, `body_too_large`, `game_already_started`, `game_not_finished`, `game_not_found`, `game_not_started`,
-            `game_over`, `hints_off`, `idempotency_key_reused`, `internal_error`, `invalid_request`, `invalid_target`, `malformed_body`,
-            `method_not_allowed`, `not_found`, `not_host`, `not_invited`, `not_seated`, `not_your_turn`, `player_not_found`,
-            `player_required`, `rank_not_held`, `rate_limited`, `stale_version`, `suspended`, `token_not_found`, `token_required`,
-            `too_few_cards`, `too_few_players`, `too_many_changes`, `too_many_games`, `unauthenticated`, `unavailable`, `unreadable`,
-            `unsupported_media_type`, `wrong_action`, or a value added later.'
+          description: '`admin_only`, `body_too_large`, `cursor_expired`, `game_already_started`, `game_not_finished`, `game_not_found`,
+            `game_not_started`, `game_over`, `hints_off`, `idempotency_key_reused`, `internal_error`, `invalid_request`, `invalid_target`,
+            `malformed_body`, `method_not_allowed`, `not_found`, `not_host`, `not_invited`, `not_seated`, `not_your_turn`,
+            `player_not_found`, `player_required`, `rank_not_held`, `rate_limited`, `stale_version`, `suspended`, `token_not_found`,
+            `token_required`, `too_few_cards`, `too_few_players`, `too_many_changes`, `too_many_games`, `unauthenticated`,
+            `unavailable`, `unreadable`, `unsupported_media_type`, `wrong_action`, or a value added later.'
           x-known:
           - admin_only
           - body_too_large
+          - cursor_expired
           - game_already_started
           - game_not_finished
           - game_not_found
@@ -4713,6 +4924,7 @@ components:
       - invalid_target
       - rank_not_held
       - too_few_cards
+      - cursor_expired
       - internal_error
       - unavailable
       - unreadable
@@ -4750,6 +4962,7 @@ components:
       - CODE_INVALID_TARGET
       - CODE_RANK_NOT_HELD
       - CODE_TOO_FEW_CARDS
+      - CODE_CURSOR_EXPIRED
       - CODE_INTERNAL_ERROR
       - CODE_UNAVAILABLE
       - CODE_UNREADABLE
@@ -4880,6 +5093,21 @@ components:
       - LEVEL_EASY
       - LEVEL_MEDIUM
       - LEVEL_HARD
+    NoticeType:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - game.created
+      - game.started
+      - game.turn
+      - game.ended
+      - game.changed
+      x-enum-varnames:
+      - NOTICE_TYPE_GAME_CREATED
+      - NOTICE_TYPE_GAME_STARTED
+      - NOTICE_TYPE_GAME_TURN
+      - NOTICE_TYPE_GAME_ENDED
+      - NOTICE_TYPE_GAME_CHANGED
     Organizer:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -5840,6 +6068,40 @@ components:
     Ticket:
       value:
         ticket: your-ticket
+    Notice:
+      value:
+        id: 7k3m9x2q4vbn-6-changed-1a3185c5000
+        type: game.changed
+        timestamp: '2027-01-15T08:00:00Z'
+        data:
+          game_id: 7k3m9x2q4vbn
+          after: 3
+          version: 6
+          status: playing
+          player_ids:
+          - p4w8c2hd6r0t
+          - null
+          turn_player_id: p4w8c2hd6r0t
+          invited: null
+          metadata: {}
+    FeedPage:
+      value:
+        notices:
+        - id: 7k3m9x2q4vbn-6-changed-1a3185c5000
+          type: game.changed
+          timestamp: '2027-01-15T08:00:00Z'
+          data:
+            game_id: 7k3m9x2q4vbn
+            after: 3
+            version: 6
+            status: playing
+            player_ids:
+            - p4w8c2hd6r0t
+            - null
+            turn_player_id: p4w8c2hd6r0t
+            invited: null
+            metadata: {}
+        next_cursor: 1800000000000-0-5f3a9c1e
     not_found:
       value:
         type: /docs#not_found
@@ -6071,6 +6333,13 @@ components:
         status: 422
         code: too_few_cards
         detail: Choose a count from `you.can.lay`.
+    cursor_expired:
+      value:
+        type: /docs#cursor_expired
+        title: Cursor expired
+        status: 410
+        code: cursor_expired
+        detail: Notices were missed. Take `cursor=now`, then read the games.
     internal_error:
       value:
         type: /docs#internal_error

@@ -1,5 +1,5 @@
 import re
-from dataclasses import fields
+from dataclasses import astuple, fields
 from pathlib import Path
 
 import pytest
@@ -26,7 +26,7 @@ def test_origins_are_read_as_browsers_send_them():
     [
         *("PORT=http", "PORT=70000", "WORKERS=0", "RATE_LIMIT=-1", "GAME_TTL_DAYS=0", "PLAYER_TTL_DAYS=inf"),
         *("REDIS_URL=localhost", "CORS_ORIGINS=example.com", "SIGNUP_KEY=two words", "WAIT_REPLICAS=1"),
-        *("ADMIN_KEY=short", f"ADMIN_KEY={'x' * 32},short", "ADMIN_KEY=,"),
+        *("ADMIN_KEY=short", f"ADMIN_KEY={'x' * 32},short", "ADMIN_KEY=,", "FEED_LENGTH=0"),
         *("KEEP_ALIVE_SECONDS=0", "REDIS_CONNECTIONS=0", "REDIS_MEMORY_MB=1gb", "DATA_DIR=~no-such-user/games"),
     ],
 )
@@ -34,6 +34,37 @@ def test_a_bad_setting_is_named(setting):
     name, value = f"GOFISH_{setting}".split("=")
     with pytest.raises(StartupError, match=f"^{name} [^\n]*$"):
         read_settings({name: value})
+
+
+HOOK = {"GOFISH_WEBHOOK_URL": "https://example.com/hook", "GOFISH_WEBHOOK_SECRET": "whsec_" + "hush" * 8}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("URL", each) for each in ("", "example.com/hush", "ftp://hush@a", "http://", "http://a:hush@/x")),
+        *(("URL", each) for each in ("http://me:hush", "http://me:hush#1@a/", "http://a/hush x", "http://[hush/")),
+        *(("SECRET", each) for each in ("", ",", "hush", "whsec_", "whsec_hush!", "whsec_hush1", "whsec_hush,hush")),
+        *(("TYPES", each) for each in (",", "game.turn,turn", "*")),
+    ],
+)
+def test_a_bad_webhook_setting_is_named_and_never_quoted(name, value):
+    with pytest.raises(StartupError, match=f"^[^\n]*GOFISH_WEBHOOK_{name}[^\n]*$") as refusal:
+        read_settings(HOOK | {f"GOFISH_WEBHOOK_{name}": value})
+    assert "hush" not in str(refusal.value)
+
+
+def test_the_webhooks_settings_are_read_as_people_write_them_and_hide_their_secrets():
+    changes = {
+        "GOFISH_WEBHOOK_URL": "HTTPS://me:hush%40@Bücher.example:8443?key=hush",
+        "GOFISH_WEBHOOK_SECRET": "whsec_aHVzaA==, whsec_aHVzaA",
+        "GOFISH_WEBHOOK_TYPES": "game.ended, Game.Turn,",
+    }
+    settings = read_settings(changes)
+    assert astuple(settings.webhook_url) == ("https://xn--bcher-kva.example:8443", "/?key=hush", b"me:hush@")
+    assert (settings.webhook_secret, settings.webhook_types) == ((b"hush", b"hush"), ("game.turn", "game.ended"))
+    assert "hush" not in f"{settings!r} {settings.webhook_url}"
+    assert [len(environment_warnings({}, each)) for each in (settings, read_settings(HOOK))] == [1, 0]
 
 
 def test_a_misspelt_variable_is_pointed_out():

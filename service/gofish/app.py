@@ -17,9 +17,12 @@ from gofish.services.waiters import Waiters
 from gofish.settings import Settings, misspelt_variables, read_settings
 from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
+from gofish.store.deliveries import DeliveryRepository
+from gofish.store.feed import FeedRepository
 from gofish.store.games import GameRepository
 from gofish.store.invitations import InvitationRepository
 from gofish.store.lists import ListRepository
+from gofish.store.outboxes import OutboxRepository
 from gofish.store.players import PlayerRepository
 from gofish.store.pools import PoolRepository
 from gofish.store.pubsub import Subscriber
@@ -72,10 +75,9 @@ def create_backend(settings: Settings) -> Backend:
     client = (ClusterClient if address.cluster else SingleClient)(
         address, settings.wait_replicas, settings.redis_connections
     )
-    players, games = (
-        PlayerRepository(client, settings.player_ttl_millis),
-        GameRepository(client, index_all=bool(settings.admin_key)),
-    )
+    players = PlayerRepository(client, settings.player_ttl_millis)
+    webhook_types = settings.webhook_types if settings.webhook_url else ()
+    games = GameRepository(client, index_all=bool(settings.admin_key), webhook_types=webhook_types)
     subscriber = Subscriber(client)
     return Backend(
         settings=settings,
@@ -87,11 +89,16 @@ def create_backend(settings: Settings) -> Backend:
         pools=PoolRepository(client, settings.game_ttl_millis),
         deadlines=DeadlineRepository(client),
         cleanups=CleanupRepository(client),
+        outboxes=OutboxRepository(client),
+        feed=FeedRepository(client, settings.feed_length),
+        deliveries=DeliveryRepository(client),
         subscriber=subscriber,
         waiters=Waiters(settings.max_waiters),
         # Most connections are left for requests, however many games change at once.
         fanout=Fanout(games, players, subscriber, threads=max(settings.redis_connections // 4, 1)),
         hints=Hints(subscriber),
-        schedule=Schedule(),
+        clock_schedule=Schedule(),
+        relay_schedule=Schedule(),
         cleanup_due=threading.Event(),
+        webhook_due=threading.Event(),
     )

@@ -36,6 +36,7 @@ Code = Literal[
     "invalid_target",
     "rank_not_held",
     "too_few_cards",
+    "cursor_expired",
     "internal_error",
     "unavailable",
     "unreadable",

@@ -10,8 +10,10 @@ from typing import Any
 
 from platformdirs import user_data_path
 
+from gofish.domain.table.notices import NoticeType
 from gofish.errors import StartupError
 from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address, parse_address
+from gofish.webhook_settings import NOTICE_TYPES, WebhookUrl, read_secrets, read_types, read_url
 
 _PREFIX = "GOFISH_"
 _CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")  # for gofish play
@@ -19,6 +21,8 @@ _CLIENT_VARIABLES = ("GOFISH_URL", "GOFISH_TOKEN")  # for gofish play
 _SERVICE_LINK_NAME = re.compile(r"_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)$")
 _SERVICE_LINK_VALUE = re.compile(r"(tcp|udp|sctp)://")
 _MILLIS_A_DAY = 86_400_000
+_NEEDS = {"webhook_url": "webhook_secret", "webhook_secret": "webhook_url", "webhook_types": "webhook_url"}
+_SAFE_SECRET_BYTES = 24
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class Settings:
     wait_replicas: int = 0
     signup_key: str | None = field(default=None, repr=False)
     admin_key: tuple[str, ...] = field(default=(), repr=False)  # several while one replaces another
+    feed_length: int = 500_000
+    webhook_url: WebhookUrl | None = None
+    webhook_secret: tuple[bytes, ...] = field(default=(), repr=False)  # each signs
+    webhook_types: tuple[NoticeType, ...] = NOTICE_TYPES
     rate_limit: int = 6000
     signup_rate_limit: int = 120
     trusted_proxies: int = 0
@@ -41,6 +49,10 @@ class Settings:
     keep_alive_seconds: int = 10
     redis_connections: int = DEFAULT_CONNECTIONS
     redis_memory_mb: int | None = None  # for the private Redis; None is most of the machine's
+
+    @property
+    def writes_notices(self) -> bool:
+        return bool(self.admin_key or self.webhook_url)
 
     @property
     def game_ttl_millis(self) -> int:
@@ -68,17 +80,22 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
         raise StartupError("GOFISH_WAIT_REPLICAS needs GOFISH_REDIS_URL: the private Redis has no replicas.")
     if values.get("signup_key") in values.get("admin_key", ()):
         raise StartupError("GOFISH_ADMIN_KEY must differ from GOFISH_SIGNUP_KEY, which players are given.")
+    for name, needed in _NEEDS.items():
+        if name in values and needed not in values:
+            raise StartupError(f"{_PREFIX}{name.upper()} needs {_PREFIX}{needed.upper()}. Set both, or neither.")
     return Settings(**values)
 
 
 def environment_warnings(environ: Mapping[str, str], settings: Settings) -> list[str]:
-    """A sentence for each variable that somebody may expect this service to read, though it does not."""
+    """A sentence for each variable that may not do what whoever set it expects."""
     warnings = misspelt_variables(environ)
     # Hosts set these two. Reading them would move an existing install's games, or its port.
     if environ.get("REDIS_URL") and not settings.redis_url:
         warnings.append('REDIS_URL is not read. To keep games there, set GOFISH_REDIS_URL="$REDIS_URL".')
     if environ.get("PORT", "").strip() not in ("", str(settings.port)):
         warnings.append('PORT is not read. To listen there, set GOFISH_PORT="$PORT" and GOFISH_HOST=0.0.0.0.')
+    if any(len(secret) < _SAFE_SECRET_BYTES for secret in settings.webhook_secret):
+        warnings.append(f"GOFISH_WEBHOOK_SECRET has under {_SAFE_SECRET_BYTES} bytes, so it may be guessed.")
     return warnings
 
 
@@ -154,6 +171,10 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "wait_replicas": _whole_number(0, 16),
     "signup_key": _word,
     "admin_key": _admin_keys,
+    "feed_length": _whole_number(1, 10**9),
+    "webhook_url": read_url,
+    "webhook_secret": read_secrets,
+    "webhook_types": read_types,
     "rate_limit": _whole_number(0, 10**9),
     "signup_rate_limit": _whole_number(0, 10**9),
     "trusted_proxies": _whole_number(0, 16),

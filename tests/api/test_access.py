@@ -57,6 +57,7 @@ ROUTES = [
     ("DELETE", f"{SOMEBODY}/tokens/{{token_id}}", None, (ADMIN, ADMIN, "token_not_found", "invalid_request")),
     ("POST", "/v1/admin/games", {"players": ["0" * 12]}, (ADMIN, ADMIN, "player_not_found", "invalid_request")),
     ("GET", "/v1/admin/games", None, FOR_THE_ADMIN),
+    ("GET", "/v1/admin/feed", None, FOR_THE_ADMIN),
     ("POST", "/v1/admin/games/{id}/end", None, FOR_THE_ADMIN),
 ]
 

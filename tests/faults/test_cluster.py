@@ -1,4 +1,3 @@
-import subprocess
 from functools import partial
 
 import pytest
@@ -49,14 +48,6 @@ def test_an_instance_starts_before_its_cluster():
         assert instance.api.call("GET", "/readyz").status == 503
         with cluster:
             eventually(lambda: instance.api.call("GET", "/readyz").status == 200)
-
-
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    pem = tmp_path_factory.mktemp("tls") / "redis.pem"
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
-    return pem
 
 
 def locked_node(certificate, **config):

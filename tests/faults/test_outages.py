@@ -1,15 +1,13 @@
 """Games go on through each kind of failure, and no acknowledged move is lost or doubled."""
 
-import shutil
 import signal
 import time
 from functools import partial
-from pathlib import Path
 
 import pytest
 
-import gofish
 from tests.faults.crowd import Crowd
+from tests.faults.safeguards import take_out
 from tests.support.games import dealt, types
 from tests.support.processes import Instance
 from tests.support.waiting import at_once, eventually
@@ -109,10 +107,7 @@ def test_a_deadline_fires_though_the_worker_that_claimed_it_is_killed(redis, rel
     ids=["the compare-and-set", "the receipt"],
 )
 def test_the_suite_fails_without(safeguard, redis, tmp_path, monkeypatch):
-    script = shutil.copytree(Path(gofish.__file__).parent, tmp_path / "gofish") / "store/scripts/commit.lua"
-    assert safeguard in script.read_text()
-    script.write_text(script.read_text().replace(safeguard, "false"))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    take_out(safeguard, "commit", "false", tmp_path, monkeypatch)
     with (
         Instance(redis_url=redis.url, rate_limit=0) as one,
         Instance(redis_url=redis.url, rate_limit=0) as two,

@@ -6,6 +6,7 @@ from itertools import count
 import pytest
 
 from tests.support.admin import ADMIN_KEY, every_value, finish_cleanups, managed, organize, suspend
+from tests.support.feed import relay_all, versions_told, whole_feed
 from tests.support.games import seated
 
 
@@ -180,3 +181,18 @@ def test_a_game_that_was_stored_is_in_its_guests_invitations(api, each_step):
         ada, bo = api.sign_up(), api.sign_up()
         run(lambda ada=ada, bo=bo: ada.create(invited=[bo.id]))
         assert len(bo.games(scope="invited")["games"]) == len(ada.games()["games"])
+
+
+@pytest.mark.parametrize("is_race", [False, True], ids=["killed", "raced"])
+def test_a_relay_copies_each_change_once(api, admin, backend, each_step, is_race):
+    for run in each_step:
+        ada = api.sign_up()
+        games = [ada.create(max_seats=6) for _ in range(3)]
+
+        def change_and_relay(ada=ada, games=games):
+            ada.post(games[0], "bots")
+            relay_all(backend)
+
+        run(lambda: relay_all(backend), change_and_relay if is_race else None)
+        change_and_relay()
+        assert versions_told(whole_feed(admin)) == {game["id"]: ada.read(game)["version"] for game in games}

@@ -37,7 +37,7 @@ def readiness(api):
 
 
 def gauges(client):
-    families = text_string_to_metric_families(exposition(client).decode())
+    families = text_string_to_metric_families(exposition(health.memory(client)).decode())
     return {each.name: each.samples[0].value for each in families if each.name.startswith("gofish_redis_")}
 
 
@@ -122,7 +122,7 @@ def test_the_gauges_show_memory_and_its_limit_while_redis_is_there(redis, client
     assert 0 < found["gofish_redis_memory_bytes"] < found["gofish_redis_memory_limit_bytes"] == 50 * 2**20
     redis.kill()
     assert gauges(client) == {}
-    assert b"gofish_moves_total" in exposition(client)
+    assert b"gofish_moves_total" in exposition(health.memory(client))
 
 
 def test_a_worker_opens_no_more_connections_than_it_is_allowed(service, redis):

@@ -49,6 +49,7 @@ def every_value(store):
         b"list": lambda key: store.lrange(key, 0, -1),
         b"hash": lambda key: [part for pair in store.hgetall(key).items() for part in pair],
         b"zset": lambda key: store.zrange(key, 0, -1),
+        b"stream": lambda key: [part for _, fields in store.xrange(key) for part in fields.values()],
         b"none": lambda key: [],
     }
     return b"\n".join(part for key in store.scan_iter() for part in (key, *read[store.type(key)](key)))

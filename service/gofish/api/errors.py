@@ -56,6 +56,7 @@ KINDS: dict[Code, Kind] = {
     "invalid_target": Kind(422, "Invalid target", "Choose one of the seats that `detail` names."),
     "rank_not_held": Kind(422, "Rank not held", "Choose a rank from `you.can`."),
     "too_few_cards": Kind(422, "Too few cards", "Choose a count from `you.can.lay`."),
+    "cursor_expired": Kind(410, "Cursor expired", "Notices were missed. Take `cursor=now`, then read the games."),
     "internal_error": Kind(500, "Internal error", "A bug. Report the `X-Request-Id`."),
     "unavailable": Kind(503, "Unavailable", "Repeat the call after `Retry-After`, with the same `Idempotency-Key`."),
     "unreadable": Kind(503, "Stored data unreadable", "It is damaged, or from a newer release. Tell the operator."),

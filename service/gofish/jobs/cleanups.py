@@ -1,15 +1,12 @@
 """The cleanup job: it finishes suspensions and erasures, whichever worker began them."""
 
-import logging
 import threading
 
-from gofish.errors import ServiceError
+from gofish.jobs.failures import report_failure
 from gofish.services.backend import Backend
 from gofish.services.cleanup import continue_task
 from gofish.services.principal import suspended
 from gofish.store import keys
-
-log = logging.getLogger(__name__)
 
 LEASE_MILLIS = 10_000
 _SECONDS_BETWEEN_SCANS = 13  # for the tasks of a worker that has died
@@ -26,9 +23,7 @@ def run_cleanups(backend: Backend, stop: threading.Event) -> None:
         try:
             seconds = step(backend)
         except Exception as error:
-            if not isinstance(error, ServiceError) or error.code != "unavailable":  # The client logs those.
-                log.exception("A cleanup failed, and will be tried again.")
-            seconds = 1
+            seconds = report_failure("cleanup", error)
         backend.cleanup_due.wait(seconds)
 
 

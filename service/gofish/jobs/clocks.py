@@ -8,6 +8,7 @@ import time
 
 from gofish.domain.table.clock import GRACE
 from gofish.errors import ServiceError
+from gofish.jobs.failures import report_failure
 from gofish.services.backend import Backend
 from gofish.services.clocks import run_clock
 from gofish.store import keys
@@ -20,7 +21,6 @@ CLAIMS_A_PARTITION = 8
 _SECONDS_BETWEEN_SCANS = 13  # for deadlines whose hint was lost, and whose own worker has died
 _SECONDS_BETWEEN_HEARTBEATS = 1  # while a clock runs that an outage could touch; otherwise as often as scans
 _SECONDS_OF_SLACK = 2  # a heartbeat later than this means that there was an outage
-_SECONDS_BETWEEN_TRIES = 0.5
 _PUT_OFF_AT_A_TIME = 32
 
 
@@ -37,16 +37,14 @@ class ClockJob:
         backend.subscriber.subscribe(keys.DEADLINES_CHANNEL, self._on_hint, permanent=True)
         while not stop.is_set():
             try:
-                backend.schedule.sleep_until(self.step())
+                backend.clock_schedule.sleep_until(self.step())
             except Exception as error:
-                if not isinstance(error, ServiceError):  # The client has logged why Redis is away.
-                    log.exception("The clock job failed.")
                 self._scanned_at = self._beat_at = -math.inf
-                stop.wait(_SECONDS_BETWEEN_TRIES)
+                stop.wait(report_failure("clock", error))
 
     def step(self) -> float:
         """Do what is due, and say when more will be."""
-        backend, schedule = self._backend, self._backend.schedule
+        backend, schedule = self._backend, self._backend.clock_schedule
         if time.monotonic() >= self._scanned_at + _SECONDS_BETWEEN_SCANS:
             self._scanned_at = time.monotonic()
             schedule.expect(backend.deadlines.earliest())
@@ -65,7 +63,7 @@ class ClockJob:
 
     def _beat_if_due(self) -> None:
         backend, now = self._backend, time.monotonic()
-        is_near = backend.schedule.earliest() - now < GRACE / 1000 + _SECONDS_BETWEEN_SCANS + _SECONDS_OF_SLACK
+        is_near = backend.clock_schedule.earliest() - now < GRACE / 1000 + _SECONDS_BETWEEN_SCANS + _SECONDS_OF_SLACK
         # Without hints, this worker may not know of the nearest clock.
         interval = _SECONDS_BETWEEN_HEARTBEATS if is_near or backend.subscriber.is_down else _SECONDS_BETWEEN_SCANS
         if now < self._beat_at + self._beat_interval and interval >= self._beat_interval:
@@ -81,9 +79,9 @@ class ClockJob:
     def _on_hint(self, hint: bytes | None) -> None:
         partition, _, millis = (hint or b"").partition(b" ")
         if partition.isdigit() and millis.isdigit() and int(partition) < keys.PARTITION_COUNT:
-            self._backend.schedule.expect({int(partition): int(millis)})
+            self._backend.clock_schedule.expect({int(partition): int(millis)})
         elif self._beat_interval > _SECONDS_BETWEEN_HEARTBEATS:
-            self._backend.schedule.wake()  # Pub/sub may be down, and then heartbeats must come more often.
+            self._backend.clock_schedule.wake()  # Pub/sub may be down, and then heartbeats must come more often.
 
 
 def run_clock_safely(backend: Backend, key: keys.SortKey, uptime: Uptime) -> None:

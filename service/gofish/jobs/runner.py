@@ -2,40 +2,67 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 
 from gofish.errors import ServiceError
 from gofish.jobs.cleanups import run_cleanups
 from gofish.jobs.clocks import ClockJob
+from gofish.jobs.relay import run_relay
+from gofish.jobs.webhook import MAX_IN_FLIGHT, WebhookJob
+from gofish.jobs.webhook_client import WebhookClient
 from gofish.services.backend import Backend
 from gofish.store import health
 
 log = logging.getLogger(__name__)
+
+_SECONDS_TO_FINISH = 2  # gunicorn kills a worker 4 s after telling it to stop
 
 
 class Jobs:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._stop = threading.Event()
+        self._requests_ended = threading.Event()
+        self._to_finish: list[threading.Thread] = []
 
     def start(self) -> None:
-        self._run(ClockJob(self._backend).run)
-        self._run(partial(run_cleanups, self._backend))
+        backend, settings = self._backend, self._backend.settings
+        _run(ClockJob(backend).run, self._stop)
+        _run(partial(run_cleanups, backend), self._stop)
+        if settings.writes_notices:
+            self._to_finish.append(_run(partial(run_relay, backend), self._requests_ended))
+        if settings.webhook_url:
+            client = WebhookClient(settings.webhook_url, settings.webhook_secret, connections=MAX_IN_FLIGHT)
+            self._to_finish.append(_run(WebhookJob(backend, client.send).run, self._stop))
 
     def inspect_redis_soon(self) -> None:
-        self._run(partial(_inspect_redis, self._backend))
+        _run(partial(_inspect_redis, self._backend), self._stop)
 
     def stop(self) -> None:
-        """Also tells every stream and held read to come back later."""
+        """Also tells every stream and held read to come back later. The relay goes on for the last requests."""
         self._stop.set()
-        self._backend.schedule.wake()
+        self._backend.clock_schedule.wake()
         self._backend.cleanup_due.set()
+        self._backend.webhook_due.set()
         self._backend.waiters.close()
         self._backend.subscriber.close()
 
-    def _run(self, job: Callable[[threading.Event], None]) -> None:
-        threading.Thread(target=job, args=(self._stop,), daemon=True).start()
+    def finish(self) -> None:
+        """Once the last request has ended: relay its notices, and let the deliveries in flight be settled."""
+        self.stop()
+        self._requests_ended.set()
+        self._backend.relay_schedule.wake()
+        give_up = time.monotonic() + _SECONDS_TO_FINISH
+        for thread in self._to_finish:
+            thread.join(max(give_up - time.monotonic(), 0))
+
+
+def _run(job: Callable[[threading.Event], None], stop: threading.Event) -> threading.Thread:
+    thread = threading.Thread(target=job, args=(stop,), daemon=True)
+    thread.start()
+    return thread
 
 
 def _inspect_redis(backend: Backend, stop: threading.Event) -> None:

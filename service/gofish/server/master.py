@@ -132,6 +132,9 @@ class _Server(BaseApplication):
     def wind_down(self) -> None:
         self._worker_app.wind_down()
 
+    def finish(self) -> None:
+        self._worker_app.finish()
+
     def _assign_metrics_slot(self, arbiter: Any, worker: Any) -> None:
         busy = _busy_slots(arbiter)
         self._metrics_slot = worker.metrics_slot = next(slot for slot in count() if slot not in busy)

@@ -22,6 +22,7 @@ class Worker(GeventWorker):
     def run(self) -> None:
         gevent.spawn(self._watch_for_shutdown)
         super().run()
+        self.app.finish()  # type: ignore[attr-defined]
         self.notify()  # A last repair, so that what this worker counted outlives it.
 
     def notify(self) -> None:

@@ -23,3 +23,6 @@ class WorkerApp:
 
     def wind_down(self) -> None:
         self._jobs.stop()
+
+    def finish(self) -> None:
+        self._jobs.finish()

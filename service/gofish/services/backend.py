@@ -10,9 +10,12 @@ from gofish.services.waiters import Waiters
 from gofish.settings import Settings
 from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
+from gofish.store.deliveries import DeliveryRepository
+from gofish.store.feed import FeedRepository
 from gofish.store.games import GameRepository
 from gofish.store.invitations import InvitationRepository
 from gofish.store.lists import ListRepository
+from gofish.store.outboxes import OutboxRepository
 from gofish.store.players import PlayerRepository
 from gofish.store.pools import PoolRepository
 from gofish.store.pubsub import Subscriber
@@ -30,9 +33,14 @@ class Backend:
     pools: PoolRepository
     deadlines: DeadlineRepository
     cleanups: CleanupRepository
+    outboxes: OutboxRepository
+    feed: FeedRepository
+    deliveries: DeliveryRepository
     subscriber: Subscriber
     waiters: Waiters
     fanout: Fanout
     hints: Hints
-    schedule: Schedule
+    clock_schedule: Schedule
+    relay_schedule: Schedule
     cleanup_due: threading.Event  # wakes the cleanup job
+    webhook_due: threading.Event

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from gofish.domain.table.checks import seat_for
 from gofish.domain.table.draft import Draft
+from gofish.domain.table.notices import notice_types
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services.backend import Backend
@@ -38,7 +39,7 @@ def commit(
                 seat_for(stored.existing(), caller.viewer)
             result = _replay(backend, stored, stored.receipt, after)
         else:
-            result = _save(backend, stored, decide(stored), request, after)
+            result = _save(backend, stored, decide(stored), request, after, caller)
         if result:
             return result
         metrics.LOST_RACES.inc()
@@ -57,7 +58,12 @@ def _replay(backend: Backend, stored: StoredGame, receipt: Receipt, after: int |
 
 
 def _save(
-    backend: Backend, stored: StoredGame, draft: Draft, request: IdempotentRequest | None, after: int | None
+    backend: Backend,
+    stored: StoredGame,
+    draft: Draft,
+    request: IdempotentRequest | None,
+    after: int | None,
+    caller: Principal | None,
 ) -> GameResult | None:
     """`None` after a lost race."""
     earlier = backend.games.entries(stored)  # Only now, since a caller who is refused gets none.
@@ -68,17 +74,22 @@ def _save(
         draft.update(idle_receipts=draft.table.idle_receipts + 1)
     table = draft.sealed(backend.settings.game_ttl_millis)
     receipt = (request.name, Receipt(request.fingerprint, draft.before.version)) if request else None
-    change = Change(table, draft.entries, draft.rewrites, receipt, draft.is_visible, draft.newly_awaited)
+    has_notices = backend.settings.writes_notices and draft.entries
+    notices = notice_types(draft, caller.id if caller else None) if has_notices else ()
+    change = Change(table, draft.entries, draft.rewrites, receipt, draft.is_visible, draft.newly_awaited, notices)
     try:
         if not backend.games.save(stored, change):
             return None
     except ServiceError:
         backend.fanout.reload(table.id)  # It may have been stored all the same.
         raise
+    finally:
+        if notices:
+            backend.relay_schedule.expect({partition_of(table.id).number: 0})
     if draft.is_visible:
         backend.fanout.offer(GameResult(table, draft.entries, stored.now))
     if table.deadline:
-        backend.schedule.expect({partition_of(table.id).number: table.deadline - stored.now})
+        backend.clock_schedule.expect({partition_of(table.id).number: table.deadline - stored.now})
     _count(stored.table, table, draft.moves)
     if stored.table:
         return GameResult(table, earlier + draft.entries, stored.now)

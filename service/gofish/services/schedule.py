@@ -1,4 +1,4 @@
-"""The next deadline of each partition, as far as this worker knows. The clock job sleeps on it."""
+"""When each partition next needs a job's attention, as far as this worker knows. The job sleeps on it."""
 
 import math
 import threading
@@ -8,7 +8,7 @@ from gofish.store.deadlines import Delays
 
 
 class Schedule:
-    """Times are `time.monotonic()`. One that is too early costs only an empty claim, so none is ever put off."""
+    """Times are `time.monotonic()`. One that is too early costs only an empty look, so none is ever put off."""
 
     def __init__(self) -> None:
         self._due: dict[int, float] = {}

@@ -32,13 +32,7 @@ class DeadlineRepository:
         self._client = client
 
     def earliest(self) -> Delays:
-        # One call is fewer bytes, but a hosted Redis that is sharded behind one address may refuse it.
-        if not self._client.address.cluster:
-            (reply,) = self._client.run([_EARLIEST(tuple(each.deadlines for each in PARTITIONS))])
-            if isinstance(reply, list):
-                return dict(reply)
-        replies = self._run([_EARLIEST((each.deadlines,)) for each in PARTITIONS])
-        return {number: reply[0][1] for number, reply in enumerate(replies) if reply}
+        return self._client.survey(_EARLIEST, [each.deadlines for each in PARTITIONS], skip={"unreadable"})
 
     def claim(self, partitions: Sequence[int], most: int, lease: Millis) -> tuple[list[SortKey], Delays]:
         """Lease up to `most` overdue games from each of these partitions."""

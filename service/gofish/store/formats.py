@@ -15,6 +15,7 @@ from msgspec.structs import astuple
 from gofish.domain.engine.events import Event
 from gofish.domain.players import Profile, Token
 from gofish.domain.table.events import Cancelled, Declined, Entry, Joined, Left, Rematch, TimedOut
+from gofish.domain.table.notices import ChangeSummary
 from gofish.domain.table.state import Millis, Table
 from gofish.store.redis.client import unreadable
 
@@ -49,6 +50,7 @@ _encode = msgpack.Encoder().encode
 _PROFILE = msgpack.Decoder(Profile)
 _TOKEN = msgpack.Decoder(tuple[int, Token])
 _RECEIPT = msgpack.Decoder(Receipt)
+_SUMMARY = msgpack.Decoder(ChangeSummary)
 _TABLE = msgpack.Decoder(Table)
 _ENTRY: "msgpack.Decoder[tuple[Millis, _StoredEvent]]" = msgpack.Decoder(tuple[Millis, _StoredEvent])
 
@@ -76,6 +78,14 @@ def unpack_profile(stored: bytes | None) -> Profile:
 
 def unpack_receipt(stored: bytes) -> Receipt:
     return _unpack(_RECEIPT, stored)
+
+
+def pack_summary(summary: ChangeSummary) -> bytes:
+    return pack(summary, 2)
+
+
+def unpack_summary(stored: bytes) -> ChangeSummary:
+    return _unpack(_SUMMARY, stored)
 
 
 def pack_state(table: Table) -> bytes:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gofish.domain.table.events import Entry
+from gofish.domain.table.notices import NoticeType, summary_of
 from gofish.domain.table.state import Millis, Table
 from gofish.errors import ServiceError
 from gofish.store import formats, keys
@@ -52,12 +53,14 @@ class Change(Struct, frozen=True):
     receipt: tuple[bytes, Receipt] | None = None  # with its name
     is_visible: bool = False  # to those who follow the game
     to_wake: Sequence[str] = ()  # the players whose turn it has become, or who have been invited
+    notices: Sequence[NoticeType] = ()
 
 
 class GameRepository:
-    def __init__(self, client: RedisClient, index_all: bool) -> None:
+    def __init__(self, client: RedisClient, index_all: bool, webhook_types: Sequence[NoticeType]) -> None:
         self._client = client
         self._index_all = index_all  # for the admin's list of every unfinished game
+        self._webhook_types = webhook_types
         self.origin = os.urandom(8)  # published with each change, so that this worker can skip its own hints
 
     def prefetch(self, game_id: str, receipt_name: bytes) -> Prefetch:
@@ -127,13 +130,15 @@ class GameRepository:
     def _commit(self, loaded: StoredGame, change: Change, state: bytes) -> bool:
         table, receipt = change.table, change.receipt
         partition, lobby = keys.partition_of(table.id), lobby_of(table)
-        admin_keys = (partition.waiting, partition.playing) if self._index_all else ()
+        more_keys: tuple[str, ...] = (partition.outbox,) if change.notices else ()
+        if self._index_all:
+            more_keys = (partition.outbox, partition.waiting, partition.playing)
         # A listed game without a clock still comes due once, to be taken off the list when it expires.
         is_listed = lobby or (self._index_all and not table.is_over)
         deadline = table.deadline or (table.expires_at if is_listed else None)
         channels = [keys.channel_of(table.id), *map(keys.channel_of_player, change.to_wake)]
         call = _COMMIT(
-            (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live, *admin_keys),
+            (*keys.of_game(table.id), partition.deadlines, partition.open, partition.live, *more_keys),
             loaded.state[:REVISION_BYTES],
             state,
             table.expires_at,
@@ -145,6 +150,7 @@ class GameRepository:
             b" ".join(channels) if change.is_visible else "",
             self.origin,
             f"{partition.number} {max(deadline - loaded.now, 0)}" if deadline else "",
+            *(self._outbox_entry(change) if change.notices else ("", "", "")),
             len(change.rewrites),
             *[
                 word
@@ -158,6 +164,11 @@ class GameRepository:
         except ServiceError:
             self.origin = os.urandom(8)  # The commit may yet run, and then its hint must count.
             raise
+
+    def _outbox_entry(self, change: Change) -> tuple[str, str, bytes]:
+        to_send = [each for each in change.notices if each in self._webhook_types]
+        summary = summary_of(change.table, after=change.table.version - len(change.entries))
+        return " ".join(change.notices), " ".join(to_send), formats.pack_summary(summary)
 
 
 def _load_call(game_id: str, after: int | None, receipt_name: bytes) -> Call:

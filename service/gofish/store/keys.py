@@ -13,9 +13,14 @@ PARTITION_COUNT = 64
 
 ADMIN_SECRET = "gofish:admin_secret"
 CLEANUPS = "gofish:cleanups"
+FEED = "gofish:{feed}:notices"
+FEED_MARKS = "gofish:{feed}:marks"  # its last cursor, and the last id that it has from each outbox
+WEBHOOK_QUEUE = "gofish:{feed}:webhook_queue"
+WEBHOOK_FAILURES = "gofish:{feed}:webhook_failures"
 UPTIME = "gofish:uptime"
 DEADLINES_CHANNEL = b"gofish:deadlines"
 SUSPENDED_CHANNEL = b"gofish:suspended"
+FEED_CHANNEL = b"gofish:feed"
 PROBE_CHANNEL = b"gofish:probe"
 
 # A game's entry in a list. These sort by age, and no two are equal, which keeps paging stable.
@@ -28,11 +33,13 @@ Index = Literal["open", "live", "waiting", "playing"]
 
 
 class Partition(Struct, frozen=True):
-    """A share of the games, with their deadlines and lobby lists."""
+    """A share of the games, with their deadlines, outbox and lobby lists."""
 
     number: int
     prefix: str
     deadlines: str
+    outbox: str
+    outbox_reads: str
     open: str
     live: str
     waiting: str  # these two have private games too, and are kept only while there is an admin
@@ -40,7 +47,7 @@ class Partition(Struct, frozen=True):
 
 
 PARTITIONS = tuple(
-    Partition(number, prefix, *(prefix + name for name in ("deadlines", *get_args(Index))))
+    Partition(number, prefix, *(prefix + name for name in ("deadlines", "outbox", "outbox_reads", *get_args(Index))))
     for number in range(PARTITION_COUNT)
     for prefix in [f"gofish:{{games{number}}}:"]
 )

@@ -64,6 +64,7 @@ def send_notices_to_stderr() -> None:
     handler.setFormatter(NoticeFormatter())
     logging.root.handlers = [handler]
     logging.getLogger("gofish").setLevel(logging.INFO)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)  # Its warnings quote the webhook's whole address.
     server_log = logging.getLogger("gunicorn.error")
     server_log.handlers = []
     server_log.propagate = True

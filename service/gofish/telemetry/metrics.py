@@ -4,14 +4,14 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from gofish.store import health
-from gofish.store.redis.client import RedisClient
+from gofish.store.health import Memory
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,15 @@ CLOCK_LAG = Histogram(
     buckets=(0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60),
     registry=_REGISTRY,
 )
+WEBHOOK_ATTEMPTS = Counter("gofish_webhook_attempts", "POSTs to the webhook.", ["outcome"], registry=_REGISTRY)
+DROPPED_DELIVERIES = Counter("gofish_webhook_dropped", "Notices that the webhook gave up on.", registry=_REGISTRY)
+
+
+class Backlog(NamedTuple):
+    """Of the whole service, not of one instance."""
+
+    outbox_seconds: float
+    deliveries: int
 
 
 @cache
@@ -44,13 +53,11 @@ def request_timer(method: str, route: str, status: int) -> Callable[[float], Non
     return _REQUESTS.labels(method, route, status).observe
 
 
-def exposition(client: RedisClient | None = None) -> bytes:
-    """The body of /metrics. Given a client, it includes Redis's memory, at the cost of one command."""
-    if client is None:
-        return _workers_metrics()
-    registry = CollectorRegistry()
-    registry.register(_RedisMemory(client))
-    return _workers_metrics() + generate_latest(registry)
+def exposition(memory: Memory | None = None, backlog: Backlog | None = None) -> bytes:
+    """The body of /metrics: what the workers have counted, and what has just been read from Redis."""
+    now = CollectorRegistry()
+    now.register(_Readings(memory, backlog))
+    return _workers_metrics() + generate_latest(now)
 
 
 def _workers_metrics() -> bytes:
@@ -66,15 +73,17 @@ def _workers_metrics() -> bytes:
         return b""
 
 
-class _RedisMemory(Collector):
-    def __init__(self, client: RedisClient) -> None:
-        self._client = client
+class _Readings(Collector):
+    def __init__(self, memory: Memory | None, backlog: Backlog | None) -> None:
+        self._memory = memory
+        self._backlog = backlog
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        if memory := health.memory(self._client):
+        if memory := self._memory:
             yield GaugeMetricFamily("gofish_redis_memory_bytes", "Memory that Redis uses.", memory.used_bytes)
-            yield GaugeMetricFamily(
-                "gofish_redis_memory_limit_bytes",
-                "Past this, Redis refuses changes. 0 is no limit.",
-                memory.limit_bytes,
-            )
+            about = "Past this, Redis refuses changes. 0 is no limit."
+            yield GaugeMetricFamily("gofish_redis_memory_limit_bytes", about, memory.limit_bytes)
+        if backlog := self._backlog:
+            about = "Age of the oldest notice that is not in the feed yet."
+            yield GaugeMetricFamily("gofish_feed_lag_seconds", about, backlog.outbox_seconds)
+            yield GaugeMetricFamily("gofish_webhook_backlog", "Notices yet to be delivered.", backlog.deliveries)

@@ -19,7 +19,7 @@ from gofish.api.auth import ACTING_HEADER
 from gofish.api.errors import Problem
 from gofish.api.openapi.examples import answer_examples
 from gofish.api.openapi.known import known_schemas
-from gofish.api.openapi.paths import HEADERS, describe, error_responses, problem_examples, routes_of
+from gofish.api.openapi.paths import HEADERS, describe, describe_webhook, error_responses, problem_examples, routes_of
 from gofish.api.openapi.shapes import Schema, answer_schemas, loosen_requests, reference_to, without_unions
 from gofish.errors import Code
 
@@ -75,13 +75,14 @@ def openapi_document(app: Flask) -> Schema:
     for route in routes:
         spec.path(route.path, operations={route.method.lower(): describe(route, plugin.converter, examples.keys())})
     bodies = [name for name in spec.components.schemas if name not in answers]
+    spec.tag({"name": "Webhook", "description": "What the service POSTs to `GOFISH_WEBHOOK_URL`."})
     _describe_probes(spec)
     for name, schema in known_schemas(structs, answers):
         spec.components.schema(name, schema)
-    document = without_unions(spec.to_dict())
+    document = without_unions(spec.to_dict()) | {"webhooks": {"notice": {"post": describe_webhook()}}}
     loosen_requests(document["components"]["schemas"], bodies)
     document["components"]["responses"] = _shared_errors(document["paths"])
-    order = ("openapi", "info", "servers", "security", "tags", "paths", "components")
+    order = ("openapi", "info", "servers", "security", "tags", "paths", "webhooks", "components")
     # Through JSON, so that no part is shared and the YAML needs no anchors.
     return json.decode(json.encode({key: document[key] for key in order}), type=dict[str, Any])
 

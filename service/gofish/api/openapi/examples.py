@@ -10,6 +10,7 @@ from gofish.domain.players import Profile, Token
 from gofish.domain.presenters.game import GamePage, show_game
 from gofish.domain.presenters.hint import Hint, HintBody
 from gofish.domain.presenters.language import ENGLISH
+from gofish.domain.presenters.notice import FeedPage, show_notice
 from gofish.domain.presenters.player import (
     Ticket,
     TokenList,
@@ -21,6 +22,7 @@ from gofish.domain.presenters.player import (
 from gofish.domain.presenters.record import show_record
 from gofish.domain.table import commands
 from gofish.domain.table.draft import Draft
+from gofish.domain.table.notices import summary_of
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import DAY, Person, Practice, Setup, Viewer
 
@@ -41,6 +43,7 @@ def answer_examples() -> dict[str, Any]:
     viewer, profile = Viewer(_ADA.id), Profile(_ADA.id, _ADA.name, _NOW, b"")
     token = Token(TokenIdConverter.example, "phone", _NOW, _NOW + DAY)
     game = show_game(playing, viewer, draft.entries[dealt:], ENGLISH)
+    notice = show_notice("game.changed", summary_of(playing, after=dealt))
     commands.Leave().perform(draft, _ADA)
     examples = (
         game,
@@ -52,5 +55,7 @@ def answer_examples() -> dict[str, Any]:
         show_issued_token(token, "their-token"),
         TokenList([show_token(token)]),
         Ticket("your-ticket"),
+        notice,
+        FeedPage([notice], next_cursor=f"{_NOW}-0-5f3a9c1e"),
     )
     return {type(example).__name__: json.decode(json.encode(example)) for example in examples}

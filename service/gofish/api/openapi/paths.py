@@ -87,6 +87,29 @@ def describe(route: Route, field_converter: OpenAPIConverter, with_examples: Con
     return page
 
 
+def describe_webhook() -> Schema:
+    headers = {
+        "webhook-id": "The notice's `id`. Use it to ignore a repeat.",
+        "webhook-timestamp": "When this try was made, in seconds since 1970.",
+        "webhook-signature": "`v1,SIGNATURE` for each secret, with spaces between.",
+    }
+    notice = {"schema": reference_to("Notice"), "examples": _examples("Notice")}
+    return {
+        "operationId": "receive_notice",
+        "tags": ["Webhook"],
+        "summary": "Receive a notice",
+        "description": "Sent at least once, and in no promised order: `data.version` tells which is newer. Check the "
+        "signature with a Standard Webhooks library and your `GOFISH_WEBHOOK_SECRET`.",
+        "security": [],
+        "parameters": [_parameter("header", name, about) | {"required": True} for name, about in headers.items()],
+        "requestBody": {"required": True, "content": {"application/json": notice}},
+        "responses": {
+            "2XX": {"description": "Accepted, if it comes within 10 s."},
+            "default": {"description": "Tried again for 3 days. A redirect is not followed."},
+        },
+    }
+
+
 def error_responses(codes: set[Code]) -> dict[str, Schema]:
     ordered = sorted((code for code in KINDS if code in codes), key=lambda code: KINDS[code].status)
     responses = {}

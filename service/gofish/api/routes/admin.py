@@ -1,14 +1,15 @@
-"""For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and organize and referee games."""
+"""For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and run and follow games."""
 
 from flask import Blueprint, g
 
 from gofish.api.auth import admin_only
 from gofish.api.context import get_backend
 from gofish.api.operations import operation
-from gofish.api.routes.common import GameAndHeaders, present, present_new, present_page, replay_headers
+from gofish.api.routes.common import GameAndHeaders, hold, present, present_new, present_page, replay_headers
 from gofish.api.schemas.admin import (
     AllGamesQuery,
     ExternalIdQuery,
+    FeedQuery,
     ManagedPlayerBody,
     NewTokenBody,
     OrganizedGameBody,
@@ -18,9 +19,10 @@ from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import ChangeBody
 from gofish.api.schemas.queries import GameQuery
 from gofish.domain.presenters.game import Game, GamePage
+from gofish.domain.presenters.notice import FeedPage, show_notice
 from gofish.domain.presenters.player import IssuedToken, Player, TokenList, show_issued_token, show_player, show_token
 from gofish.domain.table.admin import End, Organize
-from gofish.services import games, lobby, players, tokens
+from gofish.services import feed, games, lobby, players, tokens
 
 blueprint = Blueprint("admin", __name__, url_prefix="/v1/admin")
 
@@ -168,3 +170,16 @@ def end_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """
     result = games.referee(get_backend(), game_id, End(**body), g.idempotency_key, query.get("after"))
     return present(result, query), replay_headers(result.replayed)
+
+
+@blueprint.get("/feed")
+@admin_only
+@operation(query=FeedQuery, response=FeedPage, errors=("cursor_expired",))
+def read_feed(query: Data) -> FeedPage:
+    """Read what has changed in all games, or wait for it.
+
+    Oldest first. Keep `next_cursor` and pass it as `cursor`: you then get each notice exactly once, and each game's
+    in order. If any were trimmed or undone meanwhile, the answer is 410, and never a silent gap.
+    """
+    notices, next_cursor = feed.read(get_backend(), query.get("cursor"), query["limit"], *hold(query))
+    return FeedPage([show_notice(*each) for each in notices], next_cursor)

@@ -11,7 +11,8 @@ from gofish.api.auth import public
 from gofish.api.context import get_backend
 from gofish.api.errors import KINDS
 from gofish.api.openapi.document import as_yaml, openapi_document
-from gofish.store.health import check_ready
+from gofish.services import feed
+from gofish.store.health import check_ready, memory
 from gofish.telemetry.metrics import exposition
 
 _API = Path(__file__).parents[1]
@@ -59,7 +60,8 @@ def readiness() -> Response:
 @blueprint.get("/metrics")
 @public
 def metrics() -> Response:
-    return Response(exposition(get_backend().redis), content_type=CONTENT_TYPE_LATEST)
+    backend = get_backend()
+    return Response(exposition(memory(backend.redis), feed.backlog(backend)), content_type=CONTENT_TYPE_LATEST)
 
 
 @blueprint.get("/openapi.json")

@@ -7,9 +7,11 @@ from msgspec import json
 
 from gofish.api.schemas.base import Data, RequestSchema
 from gofish.api.schemas.bodies import TableBody, table_options
-from gofish.api.schemas.fields import BoundedList, Field, Flag, Name, PlayerId, WholeNumber
-from gofish.api.schemas.queries import PageQuery, Query
+from gofish.api.schemas.fields import BoundedList, Field, Flag, Name, PlayerId, Seconds, Text, WholeNumber
+from gofish.api.schemas.queries import MAX_WAIT_SECONDS, PageQuery, Query
 from gofish.domain.engine.rules import MAX_SEATS
+from gofish.services.feed import NOW
+from gofish.store.feed import CURSOR_PATTERN
 
 MAX_EXTERNAL_ID = 200
 MAX_METADATA_BYTES = 512
@@ -88,3 +90,13 @@ class AllGamesQuery(PageQuery):
     def _check_status(self, data: Data, **_: Any) -> None:
         if "player_id" not in data and set(data.get("status", ())) - {"waiting", "playing"}:
             raise ValidationError("Without player_id, only waiting and playing games are listed.", "status")
+
+
+class FeedQuery(Query):
+    cursor = Text(
+        "The `next_cursor` of your last answer, or `now` for the feed's end. Default: the oldest notice that is kept.",
+        "the next_cursor of your last answer, or now",
+        f"(?i:{NOW})|{CURSOR_PATTERN}",
+    )
+    limit = WholeNumber("Notices at most. Default: 100.", 1, 1000, load_default=100)
+    wait = Seconds("Hold the answer for up to this long, until there is a notice.", MAX_WAIT_SECONDS)

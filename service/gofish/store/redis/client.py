@@ -3,15 +3,15 @@
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any
 
 from redis.connection import AbstractConnection
 from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
-from gofish.errors import ServiceError
+from gofish.errors import Code, ServiceError
 from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address
-from gofish.store.redis.calls import Call, Prefetch, checked
+from gofish.store.redis.calls import Call, Prefetch, Script, checked
 from gofish.store.redis.node import Node, TooFewReplicasError, WaitRefusedError, new_connection
 
 log = logging.getLogger(__name__)
@@ -56,6 +56,20 @@ class RedisClient(ABC):
             return self.one(call)
         reply, *prefetch.replies = self.run((call, prefetch.call))
         return checked(reply)
+
+    def survey(self, script: Script, names: Sequence[str], skip: Set[Code]) -> dict[int, int]:
+        """Run a script that gives `{place, number}` for some of its keys, on keys of many slots."""
+        # One call is fewer bytes, but a hosted Redis that is sharded behind one address may refuse it.
+        if not self.address.cluster:
+            (reply,) = self.run([script(tuple(names))])
+            if isinstance(reply, list):
+                return dict(reply)
+        replies = self.run([script((name,)) for name in names])
+        return {
+            place: reply[0][1]
+            for place, reply in enumerate(replies)
+            if not (isinstance(reply, ServiceError) and reply.code in skip) and checked(reply)
+        }
 
     @property
     def demotions(self) -> int:

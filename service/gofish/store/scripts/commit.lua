@@ -1,6 +1,6 @@
 #!lua
 -- Store a change to a game, if nobody else has since it was loaded. This is the only writer of games.
--- KEYS: state, log, receipts, deadlines, open, live; and with an admin, waiting and playing
+-- KEYS: state, log, receipts, deadlines, open, live; with an admin or a webhook, outbox; with an admin, waiting, playing
 -- ARGV: as they are named below; then the places and contents of rewritten events; then the new events
 -- Returns 1 if it was stored, 0 if the race was lost.
 local state, log, receipts, deadlines = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
@@ -16,9 +16,12 @@ local revision,  -- that was loaded, or '' for a new game
   channels,      -- to send a hint to, with spaces between
   hint,
   deadline_hint,
+  notices,       -- their types, with spaces between, or ''
+  to_send,       -- those of them that go to the webhook
+  summary,       -- of the change, for its notices
   rewrites       -- how many
-  = unpack(ARGV, 1, 13)
-local first_event = 14 + 2 * rewrites
+  = unpack(ARGV, 1, 16)
+local first_event = 17 + 2 * rewrites
 
 if redis.call('GETRANGE', state, 0, 7) ~= revision then
   return 0
@@ -36,15 +39,18 @@ local function index(key, wanted, score)
 end
 
 -- A script is not rolled back. The load has shown the game's own keys to be sound, so only the
--- indexes can fail, and they go first: whoever reads one checks it against the game.
+-- shared ones can fail, and they go first: whoever reads an index checks it against the game.
 index(KEYS[5], lobby == 'open', 0)
 index(KEYS[6], lobby == 'live', 0)
-if KEYS[7] then
-  index(KEYS[7], status == 'waiting', 0)
-  index(KEYS[8], status == 'playing', 0)
+if KEYS[8] then
+  index(KEYS[8], status == 'waiting', 0)
+  index(KEYS[9], status == 'playing', 0)
 end
 local earliest = deadline ~= '' and redis.call('ZRANGE', deadlines, 0, 0, 'WITHSCORES')[2]
 index(deadlines, deadline ~= '', deadline)
+if notices ~= '' then
+  redis.call('XADD', KEYS[7], '*', 'types', notices, 'to_send', to_send, 'summary', summary)
+end
 
 if revision == '' then
   redis.call('DEL', log, receipts)
@@ -53,7 +59,7 @@ redis.call('SET', state, new_state, 'PXAT', expires_at)
 if receipt_name ~= '' then
   redis.call('HSET', receipts, receipt_name, receipt)
 end
-for place = 14, first_event - 1, 2 do
+for place = 17, first_event - 1, 2 do
   redis.call('LSET', log, ARGV[place], ARGV[place + 1])
 end
 if #ARGV >= first_event then

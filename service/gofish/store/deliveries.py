@@ -1,0 +1,50 @@
+"""The webhook's queue: the notices of the feed that the receiver has yet to accept. No worker owns one for long."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from gofish.domain.table.state import Millis
+from gofish.store import keys
+from gofish.store.feed import StoredNotice
+from gofish.store.redis.calls import Argument, Script, command
+from gofish.store.redis.client import RedisClient
+
+_LEASE = Script("lease_deliveries", durable=True)
+
+
+class Lease(NamedTuple):
+    id: bytes  # of its entry in the feed
+    failures: int
+    notice: StoredNotice
+
+
+class Settlement(NamedTuple):
+    """How a lease ended. With no failures, it was delivered."""
+
+    id: bytes
+    failures: int = 0
+    retry_in: Millis = 0
+
+
+class Leases(NamedTuple):
+    leased: list[Lease]
+    dropped: list[StoredNotice | None]  # `None` for one that has left the feed
+    next_due_in: Millis | None
+
+
+class DeliveryRepository:
+    def __init__(self, client: RedisClient) -> None:
+        self._client = client
+
+    def settle_and_lease(self, ended: Sequence[Settlement], most: int, lease: Millis, max_age: Millis) -> Leases:
+        names = (keys.WEBHOOK_QUEUE, keys.WEBHOOK_FAILURES, keys.FEED)
+        words = cast(list[Argument], [word for settlement in ended for word in settlement])
+        leased, dropped, delay = self._client.one(_LEASE(names, most, lease, max_age, *words))
+        return Leases(
+            [Lease(entry_id, failures, StoredNotice.from_fields(fields)) for entry_id, failures, fields in leased],
+            [StoredNotice.from_fields(fields) if fields else None for fields in dropped],
+            delay,
+        )
+
+    def backlog(self) -> int:
+        return int(self._client.one(command("ZCARD", keys.WEBHOOK_QUEUE)))

@@ -1,0 +1,39 @@
+#!lua flags=allow-oom
+-- Record how some of the webhook's deliveries went, and lease those that are due by putting them off.
+-- KEYS: the queue, the counts of failures, the feed
+-- ARGV: how many to lease at most, the lease in ms, the age in ms at which one is dropped; then for each that has
+--       ended its id, its failures so far (0 if it was delivered), and the ms until its next try
+-- Returns {{id, failures, its notice's fields} for each lease, any fields of each that was dropped,
+--          the ms until the next is due or nil}.
+local queue, failures, feed = KEYS[1], KEYS[2], KEYS[3]
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+local function forget(id)
+  redis.call('ZREM', queue, id)
+  redis.call('HDEL', failures, id)
+end
+
+for place = 4, #ARGV, 3 do
+  local id, count, delay = unpack(ARGV, place, place + 2)
+  if count == '0' then
+    forget(id)
+  elseif redis.call('ZSCORE', queue, id) then -- Or another worker has delivered it meanwhile.
+    redis.call('ZADD', queue, now + delay, id)
+    redis.call('HSET', failures, id, count)
+  end
+end
+
+local leased, dropped = {}, {}
+for _, id in ipairs(redis.call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, ARGV[1])) do
+  local entry = redis.call('XRANGE', feed, id, id)[1]
+  if entry and now - string.match(id, '%d+') < tonumber(ARGV[3]) then
+    redis.call('ZADD', queue, now + ARGV[2], id)
+    table.insert(leased, {id, tonumber(redis.call('HGET', failures, id)) or 0, entry[2]})
+  else
+    forget(id)
+    table.insert(dropped, entry and entry[2] or {})
+  end
+end
+local first = redis.call('ZRANGE', queue, 0, 0, 'WITHSCORES')[2]
+return {leased, dropped, first and first - now or false}
