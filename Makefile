@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q
 
-.PHONY: run test test-installed test-lowest test-faults test-stores test-browser test-clients lint bench bench-live bench-streams soak fuzz openapi pins
+.PHONY: run test test-installed test-lowest test-faults test-stores test-browser test-clients lint bench bench-live bench-feed bench-streams soak fuzz openapi pins
 
 run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
@@ -40,6 +40,9 @@ bench: .venv/test.installed  ## What a request costs, against a bare Flask route
 
 bench-live: .venv/test.installed  ## What watchers and idleness cost, against the first release
 	$(BIN)/python -m benchmarks.live
+
+bench-feed: .venv/test.installed  ## What the feed, the webhook and held lists cost
+	$(BIN)/python -m benchmarks.feed
 
 soak: .venv/test.installed  ## A million moves through repeated faults, then an audit; MOVES=1000000 by default
 	$(BIN)/python -m tests.faults.soak $(MOVES)

@@ -95,7 +95,7 @@ def with_many_games():
         sides = []
         for rig, stored in ((few, 1_000), (many, 100_000)):
             sides.append((rig, tables := Tables(rig, BATCH // 2)))
-            _copy_game(rig, tables.tables[0].game["id"], stored - len(tables.tables))
+            copy_game(rig, tables.tables[0].game["id"], stored - len(tables.tables))
         ratios = []
         for _ in range(ROUNDS):
             costs = []
@@ -128,7 +128,7 @@ def in_a_full_lobby():
         for rig, listed in ((few, 100), (many, 10_000)):
             token = rig.connect().call("POST", "/v1/players", body={"name": "Player"})["token"]
             game = rig.connect().call("POST", "/v1/games", token, {"visibility": "public"})
-            _copy_game(rig, game["id"], listed - 1)
+            copy_game(rig, game["id"], listed - 1)
             pages.append([request("GET", "/v1/games?scope=open", token)] * 30)
         ratios = [many.cost(pages[1])[0] / few.cost(pages[0])[0] for _ in range(ROUNDS)]
     report("a lobby page with 10,000 open games, against 100", spread(ratios))
@@ -170,14 +170,17 @@ def at_full_speed():
     report("their latency in ms: p50, p99", f"{percentile(latencies, 50):.1f}, {percentile(latencies, 99):.1f}")
 
 
-def _copy_game(rig, game_id, count):
+def copy_game(rig, game_id, count, player_id=None):
     """Store copies under new ids, through the real repository but without HTTP."""
-    games = create_backend(Settings(redis_url=parse_address(rig.redis.url))).games
+    backend = create_backend(Settings(redis_url=parse_address(rig.redis.url)))
+    games = backend.games
     stored = games.load(game_id, after=0)
     entries = games.entries(stored)
     for number in range(count):
         copy = replace(stored.table, id=random_id(), created_at=stored.table.created_at + number)
         assert games.save(StoredGame(0), Change(copy, entries, receipt=(os.urandom(12), Receipt(os.urandom(8), 0))))
+        if player_id:
+            backend.lists.add(player_id, copy)
 
 
 PARTS = {

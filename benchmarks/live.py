@@ -145,20 +145,24 @@ def quiet_beside_a_crowd():
         )
 
 
-def idle(seconds=78, **settings):
-    """Six whole cycles of scans. The bytes are the protocol's, both ways."""
-    with service(**settings) as new, service(FirstRelease) as old:
-        time.sleep(3)
+def idle_bytes(*rigs, seconds=78):
+    """A second, over six whole cycles of scans. The bytes are the protocol's, both ways."""
 
-        def so_far(rig):
-            stats = rig.redis.client.info("stats")
-            return stats["total_net_input_bytes"] + stats["total_net_output_bytes"]
+    def so_far(rig):
+        stats = rig.redis.client.info("stats")
+        return stats["total_net_input_bytes"] + stats["total_net_output_bytes"]
 
-        own = -so_far(new) + so_far(new)
-        before = [so_far(rig) for rig in (new, old)]
-        time.sleep(seconds)
-        for name, rig, start in zip(("this release", "the first release"), (new, old), before, strict=True):
-            report(f"an idle worker's bytes a second: {name}", f"{(so_far(rig) - start - own) / seconds:.0f}")
+    time.sleep(3)
+    own = -so_far(rigs[0]) + so_far(rigs[0])
+    before = [so_far(rig) for rig in rigs]
+    time.sleep(seconds)
+    return [(so_far(rig) - start - own) / seconds for rig, start in zip(rigs, before, strict=True)]
+
+
+def idle():
+    with service() as new, service(FirstRelease) as old:
+        for name, rate in zip(("this release", "the first release"), idle_bytes(new, old), strict=True):
+            report(f"an idle worker's bytes a second: {name}", f"{rate:.0f}")
 
 
 def clock_lag():

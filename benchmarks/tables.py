@@ -8,8 +8,6 @@ from msgspec import json
 from benchmarks.wire import request, send_all
 from tests.support.games import any_move
 
-GAMES_A_PARTY = 20
-
 
 @dataclass
 class Table:
@@ -28,14 +26,14 @@ class Table:
 class Tables:
     """Many games in step, so that views and moves can each be measured in a batch of their own."""
 
-    def __init__(self, rig, count, seats=4, policy="all", **options):
+    def __init__(self, rig, count, seats=4, policy="all", games_a_party=20, **options):
         self._rig = rig
         connection = rig.connect()
         self._options = {"max_seats": seats, "give_policy": policy} | options
         self._rng = Random(0)
         self.tables = []
         for number in range(count):
-            if number % GAMES_A_PARTY == 0:
+            if number % games_a_party == 0:
                 party = [connection.call("POST", "/v1/players", body={"name": "Player"})["token"] for _ in range(seats)]
             self.tables.append(self._open(connection, party))
 
