@@ -19,9 +19,9 @@ def run_relay(backend: Backend, stop: threading.Event) -> None:
         is_last = stop.is_set()
         try:
             if time.monotonic() >= scan_at and not is_last:
-                backend.feed.append([])  # A quiet feed must lose its old notices too.
                 schedule.expect(dict.fromkeys(backend.outboxes.ages(), 0))
                 scan_at = time.monotonic() + _SECONDS_BETWEEN_SCANS
+                backend.feed.append([])  # A quiet feed must lose its old notices too.
             if due := schedule.take_due():
                 relay(backend, due)
                 stop.wait(_SECONDS_BETWEEN_ROUNDS)

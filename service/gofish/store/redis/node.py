@@ -119,8 +119,10 @@ class Node:
         for index, call in enumerate(calls):
             if isinstance(replies[index], NoScriptError) and call.source:
                 (replies[index],) = _round_trip(connection, [("EVAL", call.source, *call.command[2:])], asking)
-            if self._wait_replicas and call.durable and not isinstance(replies[index], RedisError):
-                replies[index] = self._wait_for_replicas(connection) or replies[index]
+        written = [i for i, call in enumerate(calls) if call.durable and not isinstance(replies[i], RedisError)]
+        if self._wait_replicas and written and (error := self._wait_for_replicas(connection)):
+            for index in written:
+                replies[index] = error
         if any(isinstance(reply, _FROM_A_REPLICA) for reply in replies):
             # After a failover the old primary keeps its connections open. New ones reach the new primary.
             self.demotions += 1
