@@ -33,6 +33,7 @@ class Access:
     # For the OpenAPI document:
     schemes: tuple[str | None, ...] = ("token",)  # any one will do; `+` joins two, and `None` is no header
     errors: tuple[Code, ...] = ()
+    is_rate_limited: bool = True  # by player, so its answers have `RateLimit`
 
     def __call__(self, view: _View) -> _View:
         view.access = self  # type: ignore[attr-defined]
@@ -90,9 +91,9 @@ player_only = Access(
 token_only = Access(_by_bearer, lambda caller: caller.token, errors=(*player_only.errors, "token_required"))
 player_or_admin = Access(_by_bearer, schemes=_ANYBODY, errors=_PLAYER_ERRORS)
 ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_ANYBODY, None), errors=_PLAYER_ERRORS)
-admin_only = Access(_by_admin_key, schemes=("admin_key",), errors=("suspended", "admin_only"))
-sign_up_key = Access(_by_sign_up_key, schemes=("token", None))
-public = Access(lambda *_: None, schemes=(None,))
+admin_only = Access(_by_admin_key, schemes=("admin_key",), errors=("suspended", "admin_only"), is_rate_limited=False)
+sign_up_key = Access(_by_sign_up_key, schemes=("token", None), is_rate_limited=False)
+public = Access(lambda *_: None, schemes=(None,), is_rate_limited=False)
 
 
 def access_to(view: Callable[..., Any]) -> Access:

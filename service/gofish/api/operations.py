@@ -61,7 +61,7 @@ class Operation:
     def _respond(self, result: Any) -> Response:
         body, *status_and_headers = result if isinstance(result, tuple) else (result,)
         if body is None:
-            response = no_content()
+            response = _no_content()
         elif isinstance(body, Response):
             response = body
         else:
@@ -80,7 +80,7 @@ def operation_of(view: View) -> Operation | None:
     return getattr(view, "operation", None)
 
 
-def no_content() -> Response:
+def _no_content() -> Response:
     response = Response(status=204)
     del response.content_type
     return response

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from typing import TypeVar
 
 from gofish.domain.table.checks import seat_for
-from gofish.domain.table.state import Millis, Table
+from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 from gofish.services import games
 from gofish.services.backend import Backend
@@ -70,7 +70,7 @@ def wait_for(
             if is_ready(table):
                 return GameResult(table, entries, update.now)
     last = games.read(backend, principal, game_id, after)
-    _check_again(backend, principal, last.now)
+    _check_again(backend, principal)
     return last
 
 
@@ -101,8 +101,7 @@ def wait_for_any(
                 found = read()
             if not has_any(found) and not is_connected():
                 break
-    if principal.profile:
-        _check_again(backend, principal, backend.players.now(principal.id))
+    _check_again(backend, principal)
     return found
 
 
@@ -128,7 +127,9 @@ def follow(
             delivery = listener.get()
 
 
-def _check_again(backend: Backend, principal: Principal, now: Millis) -> None:
+def _check_again(backend: Backend, principal: Principal) -> None:
     """After a wait and its last read: the caller's token may have died meanwhile."""
-    if (shown := principal.credential) and (standing := backend.players.standings([shown], now)[shown]) != "valid":
-        raise principal.error_for(standing)
+    if shown := principal.credential:
+        now = backend.players.now(shown.player_id) if shown.expires_at else 0
+        if (standing := backend.players.standings([shown], now)[shown]) != "valid":
+            raise principal.error_for(standing)

@@ -45,8 +45,7 @@ def find_table(backend: Backend, principal: Principal, match: Match, key: str | 
             raise _too_busy()
     finally:
         lock.release()
-    if not result.replayed:
-        leave_if_gone(backend, principal.id, result.table.id)
+    leave_if_gone(backend, principal.id, result.table.id)
     return result
 
 

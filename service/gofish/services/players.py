@@ -74,12 +74,16 @@ def delete(backend: Backend, player_id: str) -> None:
     cleanup.delete(backend, get(backend, player_id).id)
 
 
+def account_of(backend: Backend, player_id: str) -> Account:
+    if not (account := backend.players.account(player_id)):
+        raise no_such_player()
+    return account
+
+
 def edit_account(backend: Backend, player_id: str, edit: Callable[[Account], _T | None]) -> _T:
     """Call `edit` with the account as it is now, and again whenever it returns `None` for a lost race."""
     for _ in range(_MAX_TRIES):
-        if not (account := backend.players.account(player_id)):
-            raise no_such_player()
-        if (result := edit(account)) is not None:
+        if (result := edit(account_of(backend, player_id))) is not None:
             return result
     raise ServiceError("unavailable", "This player is changing too fast. Try again.", retry_after=1)
 

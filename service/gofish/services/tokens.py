@@ -5,7 +5,7 @@ from gofish.domain.players import MAX_TOKENS, Token
 from gofish.errors import ServiceError
 from gofish.services import credentials
 from gofish.services.backend import Backend
-from gofish.services.players import edit_account
+from gofish.services.players import account_of, edit_account
 from gofish.services.principal import Principal
 from gofish.store.players import Account
 
@@ -35,7 +35,7 @@ def issue(
 
 
 def list_all(backend: Backend, player_id: str) -> list[Token]:
-    return edit_account(backend, player_id, _unexpired)
+    return _unexpired(account_of(backend, player_id))
 
 
 def revoke(backend: Backend, player_id: str, token_id: str | None = None) -> None:

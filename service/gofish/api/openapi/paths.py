@@ -176,7 +176,7 @@ def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
     name = operation.response.__name__
     headers = {
         "X-Request-Id": True,
-        "RateLimit": "suspended" in route.access.errors and "token" in route.access.schemes,
+        "RateLimit": route.access.is_rate_limited,
         "Idempotent-Replayed": operation.idempotent,
         "ETag": operation.etag,
     }
