@@ -11,6 +11,7 @@ from random import Random
 from gofish.app import build_app, create_backend
 from gofish.settings import Settings
 from gofish.store.redis.address import parse_address
+from gofish.webhook_settings import read_url
 from tests.support.admin import ADMIN_KEY, managed
 from tests.support.client import Api, in_process
 from tests.support.clocks import time_out
@@ -84,13 +85,18 @@ def populate_as_admin(api, sample):
     call(admin, f"/v1/games/{game['id']}/remove", {"target": 1})
     call(admin, f"/v1/admin/games/{game['id']}/end", {})
     running = call(admin, "/v1/admin/games", {"players": [cy.id], "bots": ["easy"]})
+    call(cy, "/v1/match", {"max_seats": 3, "rules": {"lucky_draw": True}, "bots_after": 600})
+    call(admin, "/v1/admin/games", {"players": [di.id], "invited": [cy.id], "max_seats": 3, "bots": ["easy"]})
+    inviting = call(api.sign_up("Fay"), "/v1/games", {"invited": [cy.id]})
+    cursor = admin.call("GET", "/v1/admin/feed", cursor="now").ok["next_cursor"]
     admin.call("PATCH", f"/v1/admin/players/{di.id}", {"suspended": True})
     admin.call("DELETE", f"/v1/admin/players/{ed.id}")
     paths = [f"/v1/games/{each['id']}?after=0" for each in (game, running)] + [f"/v1/games/{game['id']}/record"]
     paths += [f"/v1/admin/players/{di.id}", f"/v1/admin/players/{cy.id}/tokens", "/v1/admin/players?external_id=id:Cy"]
     paths += [f"/v1/admin/games?player_id={cy.id}"]
     keyed[:] = [each for each in keyed if each["token"] != ed.token]
-    return {"token": cy.token, "answers": {path: admin.call("GET", path).ok for path in paths}}
+    answers = {path: admin.call("GET", path).ok for path in [*paths, "/v1/admin/feed?limit=3"]}
+    return {"token": cy.token, "answers": answers, "invitation": inviting["id"], "cursor": cursor}
 
 
 def commands_that_restore(store):
@@ -108,13 +114,16 @@ def commands_that_restore(store):
             case b"zset":
                 pairs = [(b"%d" % score, member) for member, score in store.zrange(key, 0, -1, withscores=True)]
                 yield ["ZADD", key.decode(), *text(*sum(pairs, ()))]
+            case b"stream":
+                for entry_id, fields in store.xrange(key):
+                    yield ["XADD", key.decode(), *text(entry_id, *sum(fields.items(), ()))]
 
 
 if __name__ == "__main__":
     with RedisServer() as redis:
-        backend = create_backend(
-            Settings(redis_url=parse_address(redis.url), signup_rate_limit=0, admin_key=(ADMIN_KEY,))
-        )
+        hook = {"webhook_url": read_url("https://example.com"), "webhook_types": ("game.ended",)}  # No job runs.
+        settings = Settings(redis_url=parse_address(redis.url), admin_key=(ADMIN_KEY,), feed_length=20, **hook)
+        backend = create_backend(settings)
         api = Api(in_process(build_app(backend)))
         sample = populate(api, backend)
         sample["admin"] = populate_as_admin(api, sample)

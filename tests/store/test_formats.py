@@ -7,8 +7,10 @@ from dataclasses import replace
 import pytest
 
 from gofish.jobs import cleanups
+from gofish.store import feed
 from gofish.store.formats import FORMAT
 from tests.support.admin import ADMIN_KEY, finish_cleanups
+from tests.support.feed import read_feed, relay_all
 from tests.support.games import play_out
 from tests.support.processes import ROOT
 from tests.support.samples import holds
@@ -44,7 +46,10 @@ def test_players_games_and_records_read_as_they_did(api, ada, sample):
 
 def test_lists_are_as_they_were(ada, sample):
     names = {game["id"]: name for name, game in sample["games"].items()}
-    listed = [[names[game["id"]] for game in ada.games(scope=scope)["games"]] for scope in ("mine", "open", "live")]
+    listed = [
+        [names[game["id"]] for game in ada.games(scope=scope)["games"] if game["organizer"] != "match"]
+        for scope in ("mine", "open", "live")
+    ]
     assert listed == [["waiting", "running", "awaited", "finished"], ["waiting"], ["running"]]
 
 
@@ -70,6 +75,19 @@ def test_what_the_admin_stored_reads_as_it_did(api, backend, sample):
     assert replace(api, token=sample["admin"]["token"]).call("GET", "/v1/players/me").ok["external_id"] == "id:Cy"
     task, _ = backend.cleanups.claim(cleanups.LEASE_MILLIS)
     assert task.kind == "erase"
+
+
+@pytest.mark.parametrize("sample", [2], indirect=True)
+def test_invitations_a_quick_match_and_notices_carry_on(api, backend, sample, monkeypatch):
+    monkeypatch.setattr(feed, "KEEP", 10**12)  # The sample grows old.
+    admin, cy = (replace(api, token=token) for token in (ADMIN_KEY, sample["admin"]["token"]))
+    assert [game["id"] for game in cy.games(scope="invited")["games"]] == [sample["admin"]["invitation"]]
+    leased = backend.deliveries.settle_and_lease([], 9, 1000, max_age=10**12).leased
+    assert {lease.notice.unpacked()[0] for lease in leased} == {"game.ended"}
+    relay_all(backend)
+    unrelayed = read_feed(admin, cursor=sample["admin"]["cursor"]).ok["notices"]
+    assert sorted(notice["type"] for notice in unrelayed) == ["game.changed", "game.ended"]
+    assert api.sign_up().call("POST", "/v1/match", {"max_seats": 3, "rules": {"lucky_draw": True}}).status == 200
 
 
 @pytest.mark.parametrize("sample", [1], indirect=True)
