@@ -9,10 +9,15 @@ info:
     with the events that led there. A client never has to know the rules or rebuild state.
 
 
+    **One connection for all games.** `GET /v1/games?scope=turn&wait=25` answers when you must move anywhere, and
+
+    `POST /v1/match` finds you an opponent.
+
+
     **Your own backend** can send the service''s admin key as the bearer token: alone, for `/v1/admin` and to watch any game,
     or
 
-    with `Gofish-Player` to act as that player.
+    with `Gofish-Player` to act as that player. The feed and the webhook tell it of every change.
 
 
     **Safe retries.** Send an `Idempotency-Key` with each `POST` on games. A 4xx changes nothing. After a 5xx or no answer,

@@ -1,18 +1,27 @@
 """The commands in the README and the manual, run as they are written."""
 
 import re
+import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
+from werkzeug.serving import make_server
 
 from gofish.api.parsing import read_body
 from gofish.api.schemas.bodies import RulesBody
-from tests.support.admin import ADMIN_KEY
-from tests.support.processes import ROOT, Instance
+from tests.support.admin import ADMIN_KEY, managed, organize
+from tests.support.feed import read_feed
+from tests.support.games import play_out, seated
+from tests.support.processes import ROOT, Instance, free_port
+from tests.support.receiver import SECRET
+from tests.support.waiting import eventually
 
 
-def blocks(page):
-    return re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+def blocks(page, language="sh"):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
 
 
 def run(script, instance):
@@ -50,6 +59,45 @@ def test_the_backend_page_prints_what_it_says():
     script = "".join(blocks("docs/backend.md"))
     with Instance(admin_key=ADMIN_KEY) as instance:
         assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
+
+
+def recipes():
+    found = {"__name__": "recipes"}
+    for block in blocks("docs/backend.md", "python"):
+        exec(block, found)
+    return found
+
+
+def test_the_ratings_recipe_counts_each_of_its_own_games_once():
+    with Instance(admin_key=ADMIN_KEY) as instance, closing(sqlite3.connect(":memory:")) as db:
+        admin = replace(instance.api, token=ADMIN_KEY)
+        ada, bo = managed(admin, "Ada"), managed(admin, "Bo")
+        game = organize(admin, ada, bo, metadata={"ladder": "1"}).ok
+        ada.post(game, "leave")
+        play_out(game, bo)
+        for _ in range(2):
+            play_out(seated(ada, bo), ada, bo)
+            read_feed(admin, cursor="now")
+            for _ in range(2):
+                recipes()["keep_ratings"](db, lambda path: admin.call("GET", path.replace("wait=25", "wait=0")).ok)
+        kept = dict(db.execute("SELECT * FROM kept"))
+    assert (kept[ada.id], kept[bo.id], len(kept)) == (1484, 1516, 3)
+
+
+def test_the_push_recipe_tells_whoever_must_move():
+    port, pushed = free_port(), []
+    hook = {"webhook_url": f"http://127.0.0.1:{port}/gofish", "webhook_secret": SECRET, "webhook_types": "game.turn"}
+    with Instance(admin_key=ADMIN_KEY, **hook) as instance, ThreadPoolExecutor(1) as pool:
+        admin = replace(instance.api, token=ADMIN_KEY)
+        app = recipes()["receiver"](SECRET, lambda path: admin.call("GET", path).ok, lambda *to, **_: pushed.append(to))
+        assert app.test_client().post("/gofish", json={}).status_code == 400
+        server = make_server("127.0.0.1", port, app)
+        pool.submit(server.serve_forever)
+        try:
+            organize(admin, managed(admin, "Ada"), managed(admin, "Bo"))
+            assert eventually(lambda: pushed) == [("id:Ada", "Your turn at Go Fish")]
+        finally:
+            server.shutdown()
 
 
 def test_a_backup_restores_the_games_as_they_were(instance):
