@@ -19,11 +19,14 @@ from benchmarks.wire import request, send_all
 from gofish.app import create_backend
 from gofish.domain.ids import random_id
 from gofish.settings import Settings
+from gofish.store import keys
 from gofish.store.formats import Receipt
 from gofish.store.games import Change, StoredGame
 from gofish.store.redis.address import parse_address
 from tests.support.admin import ADMIN_KEY
+from tests.support.games import play_out
 from tests.support.releases import FirstRelease
+from tests.support.waiting import eventually
 
 WARM_UP = 5
 ROUNDS = 60
@@ -152,6 +155,16 @@ def in_memory():
         )
 
 
+def erasing():
+    with service() as rig:
+        player = rig.server.api.sign_up()
+        copy_game(rig, play_out(player.create(bots=["easy"]), player)["id"], 9_999, player.id)
+        began = time.perf_counter()
+        player.call("DELETE", "/v1/players/me")
+        eventually(lambda: not rig.redis.client.exists(keys.of_player(player.id)[3]), seconds=600)
+        report("erasing a player from 10,000 finished games, in s", f"{time.perf_counter() - began:.0f}")
+
+
 def at_full_speed():
     """Nothing but moves, from eight connections at once."""
     with service() as rig:
@@ -191,6 +204,7 @@ PARTS = {
     "late": late_in_a_game,
     "lobby": in_a_full_lobby,
     "memory": in_memory,
+    "erasure": erasing,
     "speed": at_full_speed,
 }
 

@@ -1,5 +1,6 @@
 """The commands in the README and the manual, run as they are written."""
 
+import json
 import re
 import sqlite3
 import subprocess
@@ -43,6 +44,13 @@ def test_the_readmes_lines_play_a_game_to_its_end(instance):
     assert len(lines) == 4
     assert told[0].startswith("You ask Marlin for ")
     assert told[-1].startswith("The stock is empty.")
+
+
+def test_the_readmes_backend_lines_show_a_hand_and_the_feed():
+    with Instance(admin_key=ADMIN_KEY) as instance:
+        hand, notices = map(json.loads, run(blocks("README.md")[2], instance).splitlines())
+    assert len(hand) in (3, 7)  # She may be dealt a book.
+    assert notices == ["game.created", "game.started", "game.turn", "game.changed"]
 
 
 def test_the_example_script_plays_a_whole_game(instance):

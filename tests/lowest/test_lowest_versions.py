@@ -5,6 +5,8 @@ import sys
 
 from tests.support.games import play_out
 from tests.support.processes import ROOT, Instance
+from tests.support.receiver import Receiver
+from tests.support.waiting import eventually
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}  # as curl -d sends it
 
@@ -15,9 +17,10 @@ def test_a_game_is_played_on_the_lowest_versions(tmp_path):
     lowest = ["--python", python, "--resolution", "lowest-direct", "-r", ROOT / "pyproject.toml", "--extra", "local"]
     subprocess.run([*uv, "pip", "install", *lowest, ROOT], check=True)
 
-    with Instance(program=[python.with_name("gofish")]) as instance:
+    with Receiver() as receiver, Instance(program=[python.with_name("gofish")], **receiver.settings) as instance:
         ada = instance.api.sign_up()
         assert play_out(ada.create(bots=["hard"]), ada)["status"] == "finished"
+        eventually(lambda: any(notice["type"] == "game.ended" for notice in receiver.accepted))
         with ada.stream(ada.create()) as stream:
             assert next(stream)["status"] == "waiting"
         for path in ("/", "/docs", "/openapi.json", "/openapi.yaml", "/readyz"):
