@@ -11,9 +11,9 @@ from gofish.errors import StartupError
 from gofish.jobs.runner import Jobs
 from gofish.services.backend import Backend
 from gofish.services.fanout import Fanout
-from gofish.services.hints import Hints
 from gofish.services.schedule import Schedule
 from gofish.services.waiters import Waiters
+from gofish.services.wakeups import Wakeups
 from gofish.settings import Settings, misspelt_variables, read_settings
 from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
@@ -96,7 +96,7 @@ def create_backend(settings: Settings) -> Backend:
         waiters=Waiters(settings.max_waiters),
         # Most connections are left for requests, however many games change at once.
         fanout=Fanout(games, players, subscriber, threads=max(settings.redis_connections // 4, 1)),
-        hints=Hints(subscriber),
+        wakeups=Wakeups(subscriber),
         clock_schedule=Schedule(),
         relay_schedule=Schedule(),
         cleanup_due=threading.Event(),

@@ -107,7 +107,7 @@ def test_a_held_read_is_answered_by_the_next_notice(admin, ada, backend, query):
     assert read_feed(admin, wait=0.05, **query).ok["notices"] == []
     with ThreadPoolExecutor(1) as pool:
         reply = pool.submit(read_feed, admin, wait=60, **query)
-        eventually(lambda: backend.hints._waiters)
+        eventually(lambda: backend.wakeups._waiters)
         game = ada.create()
         relay_all(backend)
         assert versions_told(reply.result(30).ok["notices"]) == {game["id"]: 1}

@@ -2,14 +2,13 @@
 
 import threading
 
-from gofish.jobs.failures import report_failure
+from gofish.jobs.common import SECONDS_BETWEEN_SCANS, report_failure
 from gofish.services.backend import Backend
 from gofish.services.cleanup import continue_task
 from gofish.services.principal import suspended
 from gofish.store import keys
 
 LEASE_MILLIS = 10_000
-_SECONDS_BETWEEN_SCANS = 13  # for the tasks of a worker that has died
 
 
 def run_cleanups(backend: Backend, stop: threading.Event) -> None:
@@ -33,4 +32,4 @@ def step(backend: Backend) -> float:
     if task:
         continue_task(backend, task)
         return 0
-    return _SECONDS_BETWEEN_SCANS if delay is None else min(delay / 1000, _SECONDS_BETWEEN_SCANS)
+    return SECONDS_BETWEEN_SCANS if delay is None else min(delay / 1000, SECONDS_BETWEEN_SCANS)

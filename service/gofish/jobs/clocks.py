@@ -8,7 +8,7 @@ import time
 
 from gofish.domain.table.clock import GRACE
 from gofish.errors import ServiceError
-from gofish.jobs.failures import report_failure
+from gofish.jobs.common import SECONDS_BETWEEN_SCANS, report_failure
 from gofish.services.backend import Backend
 from gofish.services.clocks import run_clock
 from gofish.store import keys
@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 
 LEASE_MILLIS = 3000
 CLAIMS_A_PARTITION = 8
-_SECONDS_BETWEEN_SCANS = 13  # for deadlines whose hint was lost, and whose own worker has died
 _SECONDS_BETWEEN_HEARTBEATS = 1  # while a clock runs that an outage could touch; otherwise as often as scans
 _SECONDS_OF_SLACK = 2  # a heartbeat later than this means that there was an outage
 _PUT_OFF_AT_A_TIME = 32
@@ -45,7 +44,7 @@ class ClockJob:
     def step(self) -> float:
         """Do what is due, and say when more will be."""
         backend, schedule = self._backend, self._backend.clock_schedule
-        if time.monotonic() >= self._scanned_at + _SECONDS_BETWEEN_SCANS:
+        if time.monotonic() >= self._scanned_at + SECONDS_BETWEEN_SCANS:
             self._scanned_at = time.monotonic()
             schedule.expect(backend.deadlines.earliest())
         self._beat_if_due()
@@ -59,13 +58,13 @@ class ClockJob:
             run_clock_safely(backend, key, self._uptime)
         if self._to_put_off:
             return 0
-        return min(schedule.earliest(), self._beat_at + self._beat_interval, self._scanned_at + _SECONDS_BETWEEN_SCANS)
+        return min(schedule.earliest(), self._beat_at + self._beat_interval, self._scanned_at + SECONDS_BETWEEN_SCANS)
 
     def _beat_if_due(self) -> None:
         backend, now = self._backend, time.monotonic()
-        is_near = backend.clock_schedule.earliest() - now < GRACE / 1000 + _SECONDS_BETWEEN_SCANS + _SECONDS_OF_SLACK
+        is_near = backend.clock_schedule.earliest() - now < GRACE / 1000 + SECONDS_BETWEEN_SCANS + _SECONDS_OF_SLACK
         # Without hints, this worker may not know of the nearest clock.
-        interval = _SECONDS_BETWEEN_HEARTBEATS if is_near or backend.subscriber.is_down else _SECONDS_BETWEEN_SCANS
+        interval = _SECONDS_BETWEEN_HEARTBEATS if is_near or backend.subscriber.is_down else SECONDS_BETWEEN_SCANS
         if now < self._beat_at + self._beat_interval and interval >= self._beat_interval:
             return
         uptime = backend.deadlines.heartbeat((interval + _SECONDS_OF_SLACK) * 1000)

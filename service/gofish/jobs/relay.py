@@ -4,11 +4,10 @@ import math
 import threading
 import time
 
-from gofish.jobs.failures import report_failure
+from gofish.jobs.common import SECONDS_BETWEEN_SCANS, report_failure
 from gofish.services.backend import Backend
 from gofish.services.feed import relay
 
-_SECONDS_BETWEEN_SCANS = 13  # for the notices of a worker that has died
 _SECONDS_BETWEEN_ROUNDS = 0.02  # so that a busy worker copies many changes for each round trip
 
 
@@ -20,7 +19,7 @@ def run_relay(backend: Backend, stop: threading.Event) -> None:
         try:
             if time.monotonic() >= scan_at and not is_last:
                 schedule.expect(dict.fromkeys(backend.outboxes.ages(), 0))
-                scan_at = time.monotonic() + _SECONDS_BETWEEN_SCANS
+                scan_at = time.monotonic() + SECONDS_BETWEEN_SCANS
                 backend.feed.append([])  # A quiet feed must lose its old notices too.
             if due := schedule.take_due():
                 relay(backend, due)

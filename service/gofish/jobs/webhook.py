@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from gofish.domain.presenters.notice import Notice, show_notice
 from gofish.domain.table.state import DAY
-from gofish.jobs.failures import report_failure
+from gofish.jobs.common import SECONDS_BETWEEN_SCANS, report_failure
 from gofish.jobs.webhook_client import SECONDS_TO_ANSWER, Attempt
 from gofish.services.backend import Backend
 from gofish.store.deliveries import Lease, Settlement
@@ -21,7 +21,6 @@ MAX_IN_FLIGHT = 64
 RETRY_SECONDS = (1, 5, 30, 120, 600, 3600)  # The last one repeats.
 MAX_AGE = 3 * DAY
 LEASE_MILLIS = (SECONDS_TO_ANSWER + 5) * 1000
-_SECONDS_BETWEEN_SCANS = 13  # for the deliveries of a worker that has died
 _SECONDS_BETWEEN_ROUNDS = 0.01  # so that one round trip settles many
 _SECONDS_BETWEEN_WARNINGS = 10
 
@@ -53,7 +52,7 @@ class WebhookJob:
         ended = self._ended[:]
         room = MAX_IN_FLIGHT - self._unsettled + len(ended) if may_lease else 0
         if not room and not ended:
-            return _SECONDS_BETWEEN_SCANS  # The next delivery to end wakes the job.
+            return SECONDS_BETWEEN_SCANS  # The next delivery to end wakes the job.
         leased, dropped, next_due_in = self._backend.deliveries.settle_and_lease(ended, room, LEASE_MILLIS, MAX_AGE)
         del self._ended[: len(ended)]
         self._unsettled += len(leased) - len(ended)
@@ -61,7 +60,7 @@ class WebhookJob:
             threading.Thread(target=self._deliver, args=(lease,), daemon=True).start()
         if dropped:
             _report_dropped(dropped)
-        return _SECONDS_BETWEEN_SCANS if next_due_in is None else min(next_due_in / 1000, _SECONDS_BETWEEN_SCANS)
+        return SECONDS_BETWEEN_SCANS if next_due_in is None else min(next_due_in / 1000, SECONDS_BETWEEN_SCANS)
 
     def _deliver(self, lease: Lease) -> None:
         try:

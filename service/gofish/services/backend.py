@@ -4,9 +4,9 @@ import threading
 from dataclasses import dataclass
 
 from gofish.services.fanout import Fanout
-from gofish.services.hints import Hints
 from gofish.services.schedule import Schedule
 from gofish.services.waiters import Waiters
+from gofish.services.wakeups import Wakeups
 from gofish.settings import Settings
 from gofish.store.cleanups import CleanupRepository
 from gofish.store.deadlines import DeadlineRepository
@@ -39,7 +39,7 @@ class Backend:
     subscriber: Subscriber
     waiters: Waiters
     fanout: Fanout
-    hints: Hints
+    wakeups: Wakeups
     clock_schedule: Schedule
     relay_schedule: Schedule
     cleanup_due: threading.Event  # wakes the cleanup job

@@ -10,9 +10,9 @@ from gofish.errors import ServiceError
 from gofish.services import games
 from gofish.services.backend import Backend
 from gofish.services.fanout import Listener
-from gofish.services.hints import HintWaiter
 from gofish.services.principal import Principal
 from gofish.services.results import Delivery, GameResult, Update
+from gofish.services.wakeups import WakeableWaiter
 
 _T = TypeVar("_T")
 
@@ -87,8 +87,8 @@ def wait_for_any(
     time_up, found = time.monotonic() + seconds, read()
     if has_any(found) or not seconds:
         return found
-    waiter = HintWaiter(principal.id)
-    with backend.waiters.holding(waiter), backend.hints.waking(channel, waiter):
+    waiter = WakeableWaiter(principal.id)
+    with backend.waiters.holding(waiter), backend.wakeups.waking(channel, waiter):
         while not has_any(found) and (left := time_up - time.monotonic()) > 0:
             try:
                 waiter.get(left)

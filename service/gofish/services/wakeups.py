@@ -9,7 +9,7 @@ from gofish.services.waiters import Waiter
 from gofish.store.pubsub import Subscriber
 
 
-class HintWaiter(Waiter):
+class WakeableWaiter(Waiter):
     """However many hints come while it reads, it reads only once more."""
 
     __slots__ = ("is_stale",)
@@ -23,16 +23,16 @@ class HintWaiter(Waiter):
         self.tick()
 
 
-class Hints:
+class Wakeups:
     """A worker subscribes to a channel once, however many wait on it."""
 
     def __init__(self, subscriber: Subscriber) -> None:
         self._subscriber = subscriber
-        self._waiters: dict[bytes, set[HintWaiter]] = {}
+        self._waiters: dict[bytes, set[WakeableWaiter]] = {}
         self._lock = threading.Lock()
 
     @contextmanager
-    def waking(self, channel: bytes, waiter: HintWaiter) -> Iterator[None]:
+    def waking(self, channel: bytes, waiter: WakeableWaiter) -> Iterator[None]:
         """Wake the waiter at each hint, and once as soon as it can miss none."""
         with self._lock:
             if channel in self._waiters:

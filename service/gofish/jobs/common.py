@@ -1,10 +1,12 @@
-"""What every job does when a round fails."""
+"""What the jobs share."""
 
 import logging
 
 from gofish.errors import ServiceError
 
 log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_SCANS = 13  # for work whose own worker has died, which is promised within 15 s
 
 
 def report_failure(job: str, error: Exception) -> float:
