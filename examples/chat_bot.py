@@ -5,6 +5,8 @@ The chat is standard input and output. Type lines such as:
 
     #general Ada: play Bo Cy      (with nobody named, against a bot)
     #general Ada: ask queens Bo   (with two players, the name may be left out)
+
+Notices come at least once and in any order. With nothing stored, a crash may therefore repeat a line or swap two.
 """
 
 import os
@@ -18,7 +20,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 if len(sys.argv) != 3 or not os.environ.keys() >= {"GOFISH_ADMIN_KEY", "GOFISH_WEBHOOK_SECRET"}:
     sys.exit(__doc__)
 API, KEY = f"{sys.argv[1]}/v1", os.environ["GOFISH_ADMIN_KEY"]
-WEBHOOK = Webhook(os.environ["GOFISH_WEBHOOK_SECRET"])
+WEBHOOK = Webhook(os.environ["GOFISH_WEBHOOK_SECRET"].split(",")[0])
 
 
 def say(where, text):
@@ -55,14 +57,15 @@ def on_change(change):
     """A notice has no name or card, so read the game: as a watcher for the channel, and as the player for them."""
     channel, url = change["metadata"]["channel"], f"{API}/games/{change['game_id']}"
     game = call(f"{url}?after={change['after']}", KEY)
-    for event in game["events"][: change["version"] - change["after"]]:
+    events, mover = game["events"][: change["version"] - change["after"]], change["turn_player_id"]
+    # Read first and say last, so that a notice which fails and comes again has said nothing yet.
+    own = call(url, KEY, player=mover) if mover and game["version"] == change["version"] else None
+    for event in events:
         say(channel, event["text"])
-    if change["turn_player_id"]:
-        game = call(url, KEY, player=change["turn_player_id"])
-        if game["version"] == change["version"]:  # Otherwise a later notice is on its way.
-            you, seats = game["you"], game["seats"]
-            others = ", ".join(seats[seat]["label"] for seat in you["can"]["ask"]["targets"])
-            say(f"@{seats[you['seat']]['name']}", f"In {channel} you hold {' '.join(you['hand'])}. Ask {others}.")
+    if own and own["version"] == change["version"]:  # Otherwise a later notice is on its way.
+        you, seats = own["you"], own["seats"]
+        others = ", ".join(seats[seat]["label"] for seat in you["can"]["ask"]["targets"])
+        say(f"@{seats[you['seat']]['name']}", f"In {channel} you hold {' '.join(you['hand'])}. Ask {others}.")
 
 
 class Receiver(BaseHTTPRequestHandler):
