@@ -44,6 +44,7 @@ HOOK = {"GOFISH_WEBHOOK_URL": "https://example.com/hook", "GOFISH_WEBHOOK_SECRET
     [
         *(("URL", each) for each in ("", "example.com/hush", "ftp://hush@a", "http://", "http://a:hush@/x")),
         *(("URL", each) for each in ("http://me:hush", "http://me:hush#1@a/", "http://a/hush x", "http://[hush/")),
+        *(("URL", each) for each in ("http://hush?en@a/", "http://hush:123/ss@a/")),
         *(("SECRET", each) for each in ("", ",", "hush", "whsec_", "whsec_hush!", "whsec_hush1", "whsec_hush,hush")),
         *(("TYPES", each) for each in (",", "game.turn,turn", "*")),
     ],

@@ -23,14 +23,18 @@ class WebhookUrl:
 
 
 def read_url(text: str) -> WebhookUrl:
-    advice = "must be an address such as https://example.com/hook, with any odd characters percent-encoded"
+    advice = (
+        "must be an address such as https://example.com/hook, percent-encoded: @ in a path is %40, / in a password %2F"
+    )
     try:
         parts = urlsplit(text)
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError:
         raise ValueError(advice) from None
     is_host = re.fullmatch(r"[a-z0-9._-]+|[0-9a-f:.]+", host)
-    if parts.scheme not in ("http", "https") or not is_host or port == 0 or re.search(r"[\s#\x00-\x1f]", text):
+    # An @ further on means that a / or a ? in the credentials has made a part of them look like the host.
+    is_ambiguous = "@" in parts.path + parts.query or re.search(r"[\s#\x00-\x1f]", text)
+    if parts.scheme not in ("http", "https") or not is_host or port == 0 or is_ambiguous:
         raise ValueError(advice)
     origin = f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{f':{port}' if port else ''}"
     target = (parts.path or "/") + (parts.query and f"?{parts.query}")
