@@ -128,6 +128,27 @@ def test_one_whom_the_admin_removed_is_told_so_and_the_others_keep_their_table(a
     assert (match(bo, max_seats=3).code, match(cy, max_seats=3).ok["id"]) == ("not_invited", game["id"])
 
 
+def test_a_damaged_table_turns_away_only_the_caller_who_finds_it(ada, bo, store):
+    store.append(keys.of_game(match(ada).ok["id"])[0], "damage")
+    assert [match(bo).status for _ in range(2)] == [503, 201]
+
+
+def test_on_a_full_redis_a_repeat_is_answered_and_a_new_call_stores_nothing(api, ada, bo, store, redis_server):
+    def limit_memory(limit):
+        for node in getattr(redis_server, "nodes", [redis_server]):
+            node.client.config_set("maxmemory", limit)
+
+    game, before = match(ada, "k").ok, set(store.keys("*"))
+    limit_memory(1)
+    try:
+        refused = [match(bo, "k"), match(bo, "other", max_seats=3)]
+        refused.append(replace(api, token=ADMIN_KEY).call("POST", "/v1/admin/players", {"name": "X", "external_id": 1}))
+        assert {reply.json["detail"][:17] for reply in refused} == {"The store is full"}
+        assert (match(ada, "k").ok["id"], set(store.keys("*"))) == (game["id"], before)
+    finally:
+        limit_memory(0)
+
+
 @pytest.mark.parametrize(
     "choices",
     [{"bots_after": 601}, {"max_seats": 1}, {"visibility": "private"}, {"max_seats": 6, "rules": {"hand_size": 9}}],

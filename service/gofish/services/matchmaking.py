@@ -29,24 +29,34 @@ class _TableClosedError(Exception):
 
 def find_table(backend: Backend, principal: Principal, match: Match, key: str | None, after: int | None) -> GameResult:
     request = idempotent_request(key, principal.player.id, "match", replace(match, give_policy=match.policy))
-    pool, lock = backend.pools.pool(match.setup), backend.pools.lock(match.setup)
+    lock = backend.pools.lock(match.setup)
     if not lock.acquire(timeout=_SECONDS_IN_LINE):
         raise _too_busy()
     try:
-        for _ in range(_MAX_TRIES):
-            if game_id := _table_to_try(backend, principal, pool, request):
-                decide = partial(_sit_down, backend, principal, match, game_id)
-                try:
-                    result = commit(backend, game_id, decide, request, after, principal)
-                    break
-                except _TableClosedError:
-                    pool.swap(game_id, "")
-        else:
-            raise _too_busy()
+        result = _sit_at_next_table(backend, principal, match, request, after)
     finally:
         lock.release()
     leave_if_gone(backend, principal.id, result.table.id)
     return result
+
+
+def _sit_at_next_table(
+    backend: Backend, principal: Principal, match: Match, request: IdempotentRequest | None, after: int | None
+) -> GameResult:
+    pool = backend.pools.pool(match.setup)
+    for _ in range(_MAX_TRIES):
+        if not (game_id := _table_to_try(backend, principal, pool, request)):
+            continue
+        decide = partial(_sit_down, backend, principal, match, game_id)
+        try:
+            return commit(backend, game_id, decide, request, after, principal)
+        except _TableClosedError:
+            pool.swap(game_id, "")
+        except ServiceError as error:
+            if error.code == "unreadable":  # Or one damaged table would turn every later caller away.
+                pool.swap(game_id, "")
+            raise
+    raise _too_busy()
 
 
 def _table_to_try(
