@@ -99,6 +99,7 @@ def create_backend(settings: Settings) -> Backend:
         wakeups=Wakeups(subscriber),
         clock_schedule=Schedule(),
         relay_schedule=Schedule(),
+        relay_retries=Schedule(),
         cleanup_due=threading.Event(),
         webhook_due=threading.Event(),
     )

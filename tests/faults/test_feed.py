@@ -11,10 +11,15 @@ from itertools import cycle
 import pytest
 from redis.crc import key_slot
 
+from gofish.app import build_app, create_backend
+from gofish.services import feed
+from gofish.settings import Settings
 from gofish.store import keys
+from gofish.store.redis.address import parse_address
 from tests.faults.crowd import OUTAGE_SECONDS, Crowd
 from tests.faults.safeguards import take_out
 from tests.support.admin import ADMIN_KEY
+from tests.support.client import Api, in_process
 from tests.support.cluster import SLOTS, Cluster
 from tests.support.feed import read_feed, versions_told, whole_feed
 from tests.support.processes import Instance
@@ -144,3 +149,29 @@ def test_a_change_that_no_replica_holds_is_not_told(redis):
         eventually(lambda: int(redis.client.hget(partition.outbox_reads, "reads") or 0) > 1)
         assert (redis.client.xlen(partition.outbox), redis.client.exists(keys.FEED)) == (1, 0)
         assert read_feed(replace(careful.api, token=ADMIN_KEY)).code == "unavailable"
+
+
+def test_a_frozen_shard_fails_no_other_shards_relay():
+    with Cluster() as cluster:
+        backend = create_backend(Settings(redis_url=parse_address(cluster.url), admin_key=(ADMIN_KEY,)))
+        api = Api(in_process(build_app(backend)))
+        ada = api.sign_up()
+
+        def shard_of(key):
+            return next(place for place, (_, last) in enumerate(SLOTS) if key_slot(key.encode()) <= last)
+
+        shards = {game["id"]: shard_of(keys.of_game(game["id"])[0]) for game in (ada.create() for _ in range(40))}
+        frozen, partitions = (shard_of(keys.FEED) + 1) % 3, list(backend.outboxes.ages())
+        eventually(lambda: len(backend.redis._owners) == 16_384)
+        for node in (cluster.nodes[3 + frozen], cluster.nodes[frozen]):  # With its replica, so that none takes over.
+            node.process.send_signal(signal.SIGSTOP)
+        for node in cluster.nodes[:3]:
+            if node is not cluster.nodes[frozen]:
+                node.client.config_set("cluster-require-full-coverage", "no")
+        feed.relay(backend, backend.relay_schedule.take_due())
+        told = versions_told(whole_feed(replace(api, token=ADMIN_KEY)))
+        assert told.keys() == {game_id for game_id, shard in shards.items() if shard != frozen}
+        # What failed is left to the other job, so it does not hold up the next round.
+        stuck = {number for number in partitions if shard_of(keys.PARTITIONS[number].outbox) == frozen}
+        assert (backend.relay_schedule.take_due(), set(eventually(backend.relay_retries.take_due))) == ([], stuck)
+        assert feed.backlog(backend) is None

@@ -9,7 +9,7 @@ from functools import partial
 from gofish.errors import ServiceError
 from gofish.jobs.cleanups import run_cleanups
 from gofish.jobs.clocks import ClockJob
-from gofish.jobs.relay import run_relay
+from gofish.jobs.relay import run_relay, run_relay_retries
 from gofish.jobs.webhook import MAX_IN_FLIGHT, WebhookJob
 from gofish.jobs.webhook_client import WebhookClient
 from gofish.services.backend import Backend
@@ -33,6 +33,7 @@ class Jobs:
         _run(partial(run_cleanups, backend), self._stop)
         if settings.writes_notices:
             self._to_finish.append(_run(partial(run_relay, backend), self._requests_ended))
+            _run(partial(run_relay_retries, backend), self._stop)
         if settings.webhook_url:
             client = WebhookClient(settings.webhook_url, settings.webhook_secret, connections=MAX_IN_FLIGHT)
             self._to_finish.append(_run(WebhookJob(backend, client.send).run, self._stop))
@@ -44,6 +45,7 @@ class Jobs:
         """Also tells every stream and held read to come back later. The relay goes on for the last requests."""
         self._stop.set()
         self._backend.clock_schedule.wake()
+        self._backend.relay_retries.wake()
         self._backend.cleanup_due.set()
         self._backend.webhook_due.set()
         self._backend.waiters.close()

@@ -42,5 +42,6 @@ class Backend:
     wakeups: Wakeups
     clock_schedule: Schedule
     relay_schedule: Schedule
+    relay_retries: Schedule
     cleanup_due: threading.Event  # wakes the cleanup job
     webhook_due: threading.Event

@@ -82,10 +82,11 @@ def _save(
             return None
     except ServiceError:
         backend.fanout.reload(table.id)  # It may have been stored all the same.
-        raise
-    finally:
         if notices:
-            backend.relay_schedule.expect({partition_of(table.id).number: 0})
+            backend.relay_retries.expect({partition_of(table.id).number: 0})
+        raise
+    if notices:
+        backend.relay_schedule.expect({partition_of(table.id).number: 0})
     if draft.is_visible:
         backend.fanout.offer(GameResult(table, draft.entries, stored.now))
     if table.deadline:

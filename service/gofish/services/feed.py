@@ -18,20 +18,17 @@ _MILLIS_BETWEEN_TRIES = 500
 
 def relay(backend: Backend, partitions: Sequence[int]) -> None:
     """Any number of workers may do this at once, or die at any step. What is left to do is scheduled again."""
-    left = dict.fromkeys(partitions, _MILLIS_BETWEEN_TRIES)
+    failed = set(partitions)
     try:
         batches = backend.outboxes.read(partitions, CHANGES_A_PARTITION)
         if entries := [entry for batch in batches.values() for entry in batch]:
             backend.feed.append(entries)
             backend.webhook_due.set()
             backend.outboxes.remove(entries)
-        for partition, batch in batches.items():
-            if len(batch) == CHANGES_A_PARTITION:
-                left[partition] = 0
-            else:
-                del left[partition]
+        failed -= batches.keys()
+        backend.relay_schedule.expect({n: 0 for n, batch in batches.items() if len(batch) == CHANGES_A_PARTITION})
     finally:
-        backend.relay_schedule.expect(left)
+        backend.relay_retries.expect(dict.fromkeys(failed, _MILLIS_BETWEEN_TRIES))
 
 
 def read(backend: Backend, cursor: str | None, limit: int, seconds: float, is_connected: live.IsConnected) -> Notices:
@@ -55,9 +52,9 @@ def read(backend: Backend, cursor: str | None, limit: int, seconds: float, is_co
 
 
 def backlog(backend: Backend) -> Backlog | None:
-    """`None` while no notices are written, or Redis is away."""
+    """`None` while no notices are written, or any of Redis is away."""
     with suppress(ServiceError):
         if backend.settings.writes_notices:
             deliveries = backend.deliveries.backlog()
-            return Backlog(max(backend.outboxes.ages().values(), default=0) / 1000, deliveries)
+            return Backlog(max(backend.outboxes.ages(partial=False).values(), default=0) / 1000, deliveries)
     return None

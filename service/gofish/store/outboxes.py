@@ -27,12 +27,13 @@ class OutboxRepository:
     def __init__(self, client: RedisClient) -> None:
         self._client = client
 
-    def ages(self) -> dict[int, Millis]:
-        """Of the oldest entry in each outbox that has any. One that is out of reach is left out."""
-        return self._client.survey(_OLDEST, [each.outbox for each in PARTITIONS], skip={"unavailable", "unreadable"})
+    def ages(self, *, partial: bool = True) -> dict[int, Millis]:
+        """Of the oldest entry in each outbox that has any. If `partial`, one that is out of reach is left out."""
+        names = [each.outbox for each in PARTITIONS]
+        return self._client.survey(_OLDEST, names, skip={"unavailable", "unreadable"} if partial else set())
 
     def read(self, partitions: Sequence[int], most: int) -> dict[int, list[OutboxEntry]]:
-        """The oldest entries of each. One that is out of reach is left out, so that it holds up no other."""
+        """The oldest entries of each. One that is out of reach is left out."""
         confirm = int(bool(self._client.wait_replicas))
         calls = [
             READ_STREAM((PARTITIONS[n].outbox, PARTITIONS[n].outbox_reads), "-", most, confirm) for n in partitions

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import redis
 from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode, RedisCluster
 from redis.connection import AbstractConnection
@@ -49,17 +48,24 @@ class ClusterClient(RedisClient):
         for index, call in enumerate(calls):
             batches[self._owners.get(key_slot(call.key.encode()), any_host)].append(index)
 
-        replies: list[Any] = [redis.TimeoutError("another node used up the time")] * len(calls)
-        # In a random order, or one frozen node would always starve the same others.
-        for host, indexes in random.sample(list(batches.items()), len(batches)):
-            if time.monotonic() > give_up:
-                break
-            batch = self._node(host).run([calls[index] for index in indexes])
-            for index, reply in zip(indexes, batch, strict=True):
+        replies: list[Any] = [RedisError("the call was not sent")] * len(calls)
+
+        def send_to(host: Host) -> None:
+            indexes = batches[host]
+            for index, reply in zip(indexes, self._node(host).run([calls[i] for i in indexes]), strict=True):
                 if isinstance(reply, RedisError):
                     self._refresh_slots_soon()
                     reply = self._follow_redirects(calls[index], reply, host, give_up)
                 replies[index] = reply
+
+        # To all nodes at once, so that one which has frozen fails only its own calls.
+        others = [threading.Thread(target=send_to, args=(host,), daemon=True) for host in list(batches)[1:]]
+        for thread in others:
+            thread.start()
+        for host in list(batches)[:1]:
+            send_to(host)
+        for thread in others:
+            thread.join()
         return replies
 
     def _follow_redirects(self, call: Call, reply: Any, owner: Host, give_up: float) -> Any:
