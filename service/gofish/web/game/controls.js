@@ -24,6 +24,7 @@ export class Controls {
   }
 
   pick(rank) {
+    if (rank !== this.rank) this.hint = null;
     this.rank = rank;
     this.#onChange();
   }

@@ -6,6 +6,10 @@ import { duration, knows, t } from "../language.js";
 /** The rules that are on or off, with their defaults. */
 export const SWITCHES = { hit_again: true, lucky_draw: false, steal_on_miss: false, early_books: false };
 
+/** Whoever steals does not draw, and no book is smaller than a pair. */
+const isIdle = (name, { steal_on_miss, book_size }) =>
+  (name === "lucky_draw" && steal_on_miss) || (name === "early_books" && book_size === 2);
+
 export const howToPlay = () =>
   h(
     "ol.rules",
@@ -13,8 +17,8 @@ export const howToPlay = () =>
     ["ask", "hit", "miss", "book"].map((each) => h("li", {}, t(`how.${each}`))),
   );
 
-export function houseRules({ rules, turn_seconds, is_practice }) {
-  const switches = Object.keys(SWITCHES).filter((name) => rules[name]);
+export function houseRules({ rules, turn_seconds, is_practice, visibility, hints }) {
+  const switches = Object.keys(SWITCHES).filter((name) => rules[name] && !isIdle(name, rules));
   const keys = [`giving.${rules.giving}`, ...switches, !rules.hit_again && "one_ask", `end.${rules.end}`];
   const sentences = [
     rules.hand_size && t("rule.hand_size", { count: rules.hand_size }),
@@ -24,6 +28,8 @@ export function houseRules({ rules, turn_seconds, is_practice }) {
       .filter(knows)
       .map((key) => t(key)),
     turn_seconds && t("rule.clock", { time: duration(turn_seconds) }),
+    t(`rule.visibility.${visibility}`),
+    t(hints ? "rule.hints" : "rule.no_hints"),
     is_practice && t("rule.practice"),
   ];
   return h(

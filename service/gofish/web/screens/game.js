@@ -20,6 +20,7 @@ import { waitingRoom } from "../table/waiting-room.js";
 export async function showGame(root, { gameId }, signal) {
   let announcedVersion = null;
   let isClosed = false;
+  let wasWaiting = false;
 
   const playback = new Playback({ onEvent, onRest });
   const feed = new Feed(gameId, {
@@ -53,6 +54,9 @@ export async function showGame(root, { gameId }, signal) {
     const scene = { game, event, log, can, controls, skip: () => playback.skip(), draw };
     document.title = isMyMove(feed.game) ? `${t("yourTurn")} · ${t("title")}` : t("title");
     keepingFocus(root, () => redraw(root, view(scene)));
+    // The waiting room is a long page, and the table must not inherit its scroll position.
+    if (wasWaiting && game.status !== "waiting") scrollTo(0, 0);
+    wasWaiting = game.status === "waiting";
   }
 
   function onkeydown({ key }) {

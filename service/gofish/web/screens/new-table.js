@@ -8,7 +8,8 @@ import { SWITCHES } from "../parts/rules.js";
 import { goToGame } from "../routes.js";
 
 const MOST_CARDS_DEALT = 50;
-const PUBLIC_TURN_SECONDS = 120;
+// A clock is the default, so that somebody who walks away does not hold up the rest.
+const USUAL_TURN_SECONDS = 120;
 
 export function showNewTable(root, _route, signal) {
   const onsubmit = submitting(async (values) => goToGame((await createGame(optionsFrom(values), signal)).id), signal);
@@ -38,7 +39,7 @@ function tableFields() {
     [
       select("max_seats", [2, 3, 4, 5, 6], 2, String),
       select("visibility", ["private", "unlisted", "public"], "private"),
-      select("turn_seconds", [0, 30, 60, PUBLIC_TURN_SECONDS, 600, 86400], 0, clock),
+      select("turn_seconds", [0, 30, 60, USUAL_TURN_SECONDS, 600, 86400], USUAL_TURN_SECONDS, clock),
     ],
     tick("hints", true, t("new.hints"), t("new.hints.about")),
   );
@@ -59,15 +60,13 @@ function ruleFields() {
 }
 
 function keepInStep({ target, currentTarget: { elements } }) {
-  const { hand_size, max_seats, visibility, turn_seconds, hints } = elements;
+  const { hand_size, max_seats, visibility, hints } = elements;
   const largestHand = Math.floor(MOST_CARDS_DEALT / max_seats.value);
   for (const option of hand_size.options) option.disabled = option.value > largestHand;
   if (hand_size.value > largestHand) hand_size.value = largestHand;
-  // Among strangers, one who walks away must not hold up the rest.
-  if (target === visibility && visibility.value === "public") {
-    if (turn_seconds.value === "0") turn_seconds.value = PUBLIC_TURN_SECONDS;
-    hints.checked = false;
-  }
+  // Until the host chooses, hints are on among friends and off among strangers.
+  if (target === hints) hints.dataset.chosen = "";
+  if (!("chosen" in hints.dataset)) hints.checked = visibility.value !== "public";
 }
 
 function optionsFrom(values) {

@@ -7,8 +7,6 @@ import { confirmThen } from "../parts/confirm.js";
 import { choice } from "../parts/fields.js";
 import { houseRules, howToPlay } from "../parts/rules.js";
 
-const LOG_LINES = 200;
-
 export function sidebar(scene) {
   const { game, log, controls } = scene;
   const isPlaying = game.status === "playing" && game.you && !game.seats[game.you.seat].stand_in;
@@ -53,7 +51,7 @@ function logView(events) {
     h(
       "div.scroller",
       { role: "region", tabindex: 0, "aria-labelledby": "log-title" },
-      h("ol", {}, events.slice(-LOG_LINES).map(line)),
+      h("ol", {}, events.map(line)),
     ),
   );
 }

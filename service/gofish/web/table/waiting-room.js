@@ -3,6 +3,7 @@
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { announce } from "../parts/announcements.js";
+import { confirmThen } from "../parts/confirm.js";
 import { LEVELS } from "../parts/fields.js";
 import { houseRules } from "../parts/rules.js";
 import { levelName, nameplate } from "../parts/sitter.js";
@@ -17,6 +18,12 @@ export function waitingRoom(scene) {
   const move = (action, body) => () => controls.move(game.version, action, body);
   const canStart = game.seats.length > 1;
 
+  // A bot can be added again, but a person who is removed cannot return.
+  function remove(seat) {
+    const send = move("remove", { target: seat.seat });
+    return seat.player_id ? () => confirmThen(t("waiting.removeQuestion", seat), t("waiting.remove"), send) : send;
+  }
+
   const taken = (seat) =>
     h(
       "li",
@@ -26,7 +33,7 @@ export function waitingRoom(scene) {
         seat.seat !== game.host &&
         h(
           "button",
-          { "aria-label": t("waiting.removeName", seat), onclick: move("remove", { target: seat.seat }) },
+          { "aria-label": t("waiting.removeName", seat), onclick: remove(seat) },
           t("waiting.remove"),
         ),
     );
