@@ -42,6 +42,9 @@ def test_a_host_sets_house_rules_and_a_newcomer_follows_the_link(visit, ada):
     guest.page.goto(host.page.evaluate("navigator.clipboard.readText()"))
     guest.page.get_by_label("Your name").fill("Bo")
     guest.button("Go to the table").click()
+    expect(guest.button("Take a seat")).to_be_visible()
+    assert len(ada.read(game)["seats"]) == 1
+    guest.button("Take a seat").click()
     expect(guest.page.get_by_text("The turn passes even if you get what you asked for.")).to_be_visible()
     expect(guest.button("+ Easy bot")).to_have_count(0)
 
@@ -121,7 +124,7 @@ def test_a_server_with_a_sign_up_key_asks_for_it(visit):
             visitor.button("Play with friends").click()
             expect(visitor.notices).to_contain_text(complaint)
         page.get_by_label("Your name").fill("Ada")
-        visitor.button("Play with friends").click()
+        page.keyboard.press("Enter")
         expect(page.get_by_role("heading", level=1)).to_have_text("Hello, Ada!")
         page.close()
 
@@ -137,3 +140,30 @@ def test_a_dead_token_leads_back_to_the_door(visit, ada, bo):
     expect(visitor.page.get_by_label("Your name")).to_have_value("Ada")
     visitor.button("Go to the table").click()
     expect(visitor.prompt).to_contain_text("You are watching.")
+
+
+def test_a_failed_first_game_signs_up_nobody_else(visit):
+    visitor = visit()
+    page, sign_ups = visitor.page, []
+    visitor.expect_failed_requests("409")
+    page.on("request", lambda request: request.url.endswith("/v1/players") and sign_ups.append(request))
+    page.route("**/v1/games?*", lambda route: route.fulfill(status=409, json={"code": "too_many_games"}), times=1)
+    page.goto("/")
+    page.get_by_label("Your name").fill("Ada")
+    visitor.button("Play a bot").click()
+    expect(visitor.notices).to_contain_text("too many")
+    visitor.button("Play a bot").click()
+    expect(visitor.seat(0)).to_contain_text("Ada")
+    assert len(sign_ups) == 1
+
+
+def test_blocked_storage_is_explained(visit):
+    page = visit().page
+    page.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('', 'SecurityError') }")
+    page.goto("/")
+    expect(page.get_by_text("This browser blocks storage")).to_be_visible()
+
+
+def test_the_keys_work_after_a_reload(visit, ada):
+    visitor = visit(ada, ada.create(bots=["easy"], practice=PRACTICE))
+    expect(visitor.page.locator(".rank:focus")).to_have_count(1)

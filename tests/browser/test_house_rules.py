@@ -49,3 +49,14 @@ def test_the_table_opens_at_its_top(visit, ada):
     host.button("Start now").click()
     expect(host.prompt).to_contain_text("Your turn")
     assert host.page.evaluate("scrollY") == 0
+
+
+def test_closing_a_table_asks_first(visit, ada):
+    game = ada.create()
+    host = visit(ada, game)
+    host.button("Leave the table").click()
+    expect(host.page.get_by_role("dialog")).to_contain_text("leaving closes the table")
+    assert ada.read(game)["status"] == "waiting"
+    with host.page.expect_response(lambda response: "/leave" in response.url) as left:
+        host.button("Close the table").click()
+    assert left.value.json()["status"] == "cancelled"

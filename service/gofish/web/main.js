@@ -40,4 +40,4 @@ ignoreRepeatedPresses();
 watchOutages(showOutage);
 watchPlayer(arrive);
 addEventListener("hashchange", arrive);
-show();
+arrive();

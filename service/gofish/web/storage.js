@@ -2,6 +2,11 @@
 
 const unsaved = new Map();
 
+export function canRemember() {
+  remember("probe", true);
+  return !unsaved.has("probe");
+}
+
 export function recall(name) {
   if (unsaved.has(name)) return unsaved.get(name);
   try {

@@ -4,10 +4,12 @@
 import { language } from "../language.js";
 import { pause } from "../pause.js";
 import { createTicket, readGame } from "./games.js";
-import { address, backoff } from "./request.js";
+import { address, backoff, mayMend } from "./request.js";
+import { secondsUntil } from "./server-time.js";
 
-// Scripts cannot see the stream's heartbeats, so a long silence might be a dead connection.
-const LONGEST_SILENCE_MS = 40_000;
+// Scripts cannot see the stream's heartbeats, so a silence might be a dead connection.
+const LONGEST_SILENCE_MS = 10_000;
+const HIDDEN_REFRESH_MS = 10_000;
 const WAIT_SECONDS = 25;
 
 export class Feed {
@@ -28,19 +30,49 @@ export class Feed {
 
   /** Follows the game until nothing more can happen in it. Rejects if it may no longer be seen. */
   async follow() {
+    for (let faults = 0; ; faults++) {
+      try {
+        return await this.#followUntilRefused();
+      } catch (error) {
+        if (!mayMend(error)) throw error;
+        await pause(backoff(faults), this.#signal);
+      }
+    }
+  }
+
+  async #followUntilRefused() {
     let ticket;
     let failures = 0;
     await this.refresh();
     while (["waiting", "playing"].includes(this.game.status)) {
-      ticket ??= await createTicket(this.#id, this.#signal);
-      failures = (await this.#stream(ticket)) ? 0 : failures + 1;
-      await pause(backoff(failures), this.#signal);
+      if (document.hidden) await this.#doze();
+      else {
+        ticket ??= await createTicket(this.#id, this.#signal);
+        failures = (await this.#stream(ticket)) ? 0 : failures + 1;
+        await pause(backoff(failures), this.#signal);
+      }
       // EventSource never says why it failed. A read does, and it rides out an outage.
       await this.refresh();
     }
     while (this.game.status === "finished" && this.game.you && !this.game.rematch_id) {
-      await this.refresh(WAIT_SECONDS);
+      if (document.hidden) await this.#doze();
+      await this.refresh(document.hidden ? undefined : WAIT_SECONDS);
     }
+  }
+
+  /** A browser has six connections to a host, so a hidden tab holds none, and only reads now and then. */
+  async #doze() {
+    const woken = new AbortController();
+    document.addEventListener("visibilitychange", () => woken.abort(), { signal: woken.signal });
+    await pause(HIDDEN_REFRESH_MS, AbortSignal.any([woken.signal, this.#signal]));
+    woken.abort();
+  }
+
+  /** How long the stream may be silent. News is due when the clock runs out. */
+  #patienceMs() {
+    const deadline = this.game.turn?.deadline;
+    const left = deadline ? secondsUntil(deadline) * 1000 : Infinity;
+    return Math.min(Math.max(left, 0) + 1000, LONGEST_SILENCE_MS);
   }
 
   async refresh(wait) {
@@ -68,7 +100,7 @@ export class Feed {
     return new Promise((resolve) => {
       const listeners = new AbortController();
       let heard = false;
-      let silence = setTimeout(close, LONGEST_SILENCE_MS);
+      let silence = setTimeout(close, this.#patienceMs());
 
       function close() {
         source.close();
@@ -80,17 +112,16 @@ export class Feed {
       source.onerror = close;
       source.onmessage = ({ data }) => {
         heard = true;
-        clearTimeout(silence);
-        silence = setTimeout(close, LONGEST_SILENCE_MS);
         const game = JSON.parse(data);
         this.accept(game, after);
         after = game.version;
+        clearTimeout(silence);
+        silence = setTimeout(close, this.#patienceMs());
       };
       const { signal } = listeners;
       this.#signal.addEventListener("abort", close, { signal });
       addEventListener("offline", close, { signal });
-      // A phone that slept has lost its connection without being told.
-      document.addEventListener("visibilitychange", () => document.hidden || close(), { signal });
+      document.addEventListener("visibilitychange", close, { signal });
     });
   }
 }

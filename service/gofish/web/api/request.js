@@ -37,7 +37,7 @@ export async function request(method, path, { query = {}, body, token, key, sign
       if (answer && !willPass(answer)) {
         if (answer.status < 500 || ++faults === TRIES_AT_A_FAULT) throw new Problem(answer.status, answer.json);
       }
-      outageBegan(call);
+      outageBegan(call, answer?.status === 429 ? "throttled" : "outage");
       await pause(Math.max(backoff(tries), (answer?.retryAfter || 0) * 1000), signal);
     }
   } finally {
@@ -52,6 +52,9 @@ export function address(path, query) {
 
 /** Milliseconds to wait, with jitter so that a restarted server does not meet everybody at once. */
 export const backoff = (tries) => Math.min(300 * 2 ** tries, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+
+/** Whether a call that was given up is worth making again by a view that keeps itself up to date. */
+export const mayMend = (error) => error.status >= 500 && error.code !== "unreadable";
 
 const willPass = ({ status, json }) => PASSING_STATUSES.includes(status) && json.code !== "unreadable";
 

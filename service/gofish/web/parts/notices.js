@@ -5,11 +5,11 @@ import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { knows, t } from "../language.js";
 
-let isOut = false;
+let outage = null;
 let notice = null;
 
-export function showOutage(now) {
-  isOut = now;
+export function showOutage(kind) {
+  outage = kind;
   draw();
 }
 
@@ -33,7 +33,7 @@ export function explain(error) {
 function draw() {
   redraw(
     document.querySelector("#notices"),
-    isOut && h("p.notice.outage", { role: "alert" }, t("outage")),
+    outage && h("p.notice.outage", { role: "alert" }, t(outage)),
     notice &&
       h(
         "div.notice.refusal",

@@ -2,6 +2,7 @@
 
 import { createGame, listGames } from "../api/games.js";
 import { currentPlayer, rename } from "../api/player.js";
+import { mayMend } from "../api/request.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
@@ -44,6 +45,7 @@ export function showLobby(root, _route, signal) {
       h("div.greeting", {}, greeting, renaming),
       h("div.columns", {}, quickGame(signal), friends),
       h("div.columns", {}, lists),
+      h("p.footer", {}, h("a", { href: "/docs" }, t("apiLink"))),
     ),
   );
 }
@@ -92,9 +94,13 @@ function liveList(scope, signal) {
 
   async function keepLoading() {
     while (!signal.aborted) {
-      if (!document.hidden || !section.children[1]) await load();
+      if (!document.hidden || !section.children[1]) await load().catch(unlessPassing);
       await pause(REFRESH_MS, signal);
     }
+  }
+
+  function unlessPassing(error) {
+    if (!mayMend(error)) throw error;
   }
 
   const report = (error) => signal.aborted || showProblem(error);

@@ -1,7 +1,7 @@
 // For somebody with no name yet: at the front door, or following a link to a table.
 
-import { act, createGame, joining, readGame } from "../api/games.js";
-import { announcePlayer, formerName, signUp } from "../api/player.js";
+import { createGame } from "../api/games.js";
+import { announcePlayer, currentPlayer, formerName, signUp } from "../api/player.js";
 import { Problem } from "../api/request.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
@@ -10,38 +10,31 @@ import { cardFace } from "../parts/card.js";
 import { field, nameField, submitting } from "../parts/fields.js";
 import { howToPlay } from "../parts/rules.js";
 import { gameAddress } from "../routes.js";
+import { canRemember } from "../storage.js";
 
 // Outlives the screen, which a change of language builds again.
 let typedName = null;
 
 export function showWelcome(root, { gameId }, signal) {
   let needsKey = false;
+  let wantsFriends = false;
 
   const onsubmit = submitting(async ({ name, key }, button) => {
     try {
+      // The player exists already if it was their first game that failed.
       // No key has other characters, and a header could not carry them.
-      await signUp(name, key?.trim().replace(/[^ -~]/g, "?"), signal);
+      if (!currentPlayer()) await signUp(name, key?.trim().replace(/[^ -~]/g, "?"), signal);
     } catch (error) {
       if (error.status !== 401) throw error;
+      if (!needsKey) wantsFriends = button?.value === "friends";
       return askForKey();
     }
-    if (gameId) await sitDownIfPossible();
-    else if (button?.value === "bot") {
+    if (button?.value === "bot") {
       const game = await createGame({ bots: ["medium"] }, signal);
       history.pushState(null, "", gameAddress(game.id));
     }
     announcePlayer();
   }, signal);
-
-  async function sitDownIfPossible() {
-    try {
-      const { status } = await readGame(gameId, {}, signal);
-      if (status === "waiting") await act(gameId, "join", joining(), { signal });
-    } catch (error) {
-      // The table's own screen will let them watch, or say what is wrong.
-      if (!(error instanceof Problem)) throw error;
-    }
-  }
 
   function askForKey() {
     if (needsKey) throw new Problem(401, { code: "signup_key" });
@@ -51,13 +44,16 @@ export function showWelcome(root, { gameId }, signal) {
   }
 
   function draw() {
-    const buttons = gameId
-      ? h("button.primary", {}, t("welcome.join"))
-      : [h("button.primary", { value: "bot" }, t("playBot")), h("button", {}, t("welcome.friends"))];
+    // Enter presses the first button, so once the key is asked for, only the one that was chosen stays.
+    const bot = h("button.primary", { value: "bot", "data-key": "bot" }, t("playBot"));
+    const friends = h("button", { value: "friends", "data-key": "friends" }, t("welcome.friends"));
+    const ways = needsKey ? (wantsFriends ? friends : bot) : [bot, friends];
+    const buttons = gameId ? h("button.primary", {}, t("welcome.join")) : ways;
     const form = h(
       "form.stack",
       { onsubmit, oninput: ({ currentTarget }) => (typedName = currentTarget.elements.name.value) },
       formerName() && h("p.remark", { role: "alert" }, t("welcome.again")),
+      !canRemember() && h("p.remark", {}, t("welcome.noStorage")),
       nameField(typedName ?? formerName()),
       needsKey && field(t("welcome.key"), h("input", { name: "key", type: "password", required: true })),
       h("div.row", {}, buttons),

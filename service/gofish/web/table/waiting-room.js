@@ -24,6 +24,12 @@ export function waitingRoom(scene) {
     return seat.player_id ? () => confirmThen(t("waiting.removeQuestion", seat), t("waiting.remove"), send) : send;
   }
 
+  function leave() {
+    const isLastPerson = game.seats.filter((seat) => seat.player_id).length === 1;
+    if (isLastPerson) confirmThen(t("waiting.closeQuestion"), t("waiting.close"), () => controls.leave());
+    else controls.leave();
+  }
+
   const taken = (seat) =>
     h(
       "li",
@@ -54,7 +60,7 @@ export function waitingRoom(scene) {
       {},
       isHost && canStart && h("button.primary", { "data-key": "start", onclick: move("start") }, t("waiting.start")),
       !game.you && h("button.primary", { "data-key": "join", onclick: () => controls.join() }, t("waiting.join")),
-      game.you && h("button", { onclick: () => controls.leave() }, t("leave")),
+      game.you && h("button", { onclick: leave }, t("leave")),
     ),
   );
   return h(
