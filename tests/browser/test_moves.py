@@ -52,6 +52,14 @@ def test_a_hint_points_at_a_move_and_a_seat_can_be_clicked(visit, ada):
     assert ada.read(game, after=game["version"])["events"][0].items() >= hint["body"].items()
 
 
+def test_a_hint_goes_when_another_rank_is_picked(visit, ada):
+    visitor = visit(ada, ada.create(bots=["easy"], practice={"seed": "hint"}))
+    visitor.button("Hint").click()
+    expect(visitor.page.locator(".why")).to_be_visible()
+    visitor.page.locator('.rank[aria-pressed="false"]').first.click()
+    expect(visitor.page.locator(".why")).to_have_count(0)
+
+
 def test_events_play_one_at_a_time_and_can_be_skipped(visit, ada):
     game = ada.create(bots=["easy"], **dealt(HANDS, stock="2C"))
     visitor = visit(ada, pace="normal", reduced_motion="no-preference")

@@ -6,15 +6,18 @@ import { ignoreRepeatedPresses } from "./dom/presses.js";
 import { loadLanguage, t } from "./language.js";
 import { drawMasthead } from "./parts/masthead.js";
 import { clearNotice, showOutage } from "./parts/notices.js";
-import { currentRoute } from "./routes.js";
+import { currentRoute, takeSignInToken } from "./routes.js";
 import { showGame } from "./screens/game.js";
 import { showLobby } from "./screens/lobby.js";
 import { showNewTable } from "./screens/new-table.js";
+import { showSignIn } from "./screens/sign-in.js";
 import { showWelcome } from "./screens/welcome.js";
 
 const SCREENS = { lobby: showLobby, newTable: showNewTable, game: showGame };
 const main = document.querySelector("#screen");
 let visit = new AbortController();
+// Taken before anything is awaited, so that the token is in the address for as short a time as can be.
+let linkToken = takeSignInToken();
 
 function show() {
   visit.abort();
@@ -24,6 +27,7 @@ function show() {
   drawMasthead(show);
   const root = document.createElement("div");
   main.replaceChildren(root);
+  if (linkToken) return showSignIn(root, linkToken, visit.signal, () => (linkToken = null));
   const route = currentRoute();
   const showScreen = currentPlayer() ? SCREENS[route.screen] : showWelcome;
   showScreen(root, route, visit.signal);
@@ -39,5 +43,8 @@ await loadLanguage();
 ignoreRepeatedPresses();
 watchOutages(showOutage);
 watchPlayer(arrive);
-addEventListener("hashchange", arrive);
+addEventListener("hashchange", () => {
+  linkToken = takeSignInToken();
+  arrive();
+});
 arrive();

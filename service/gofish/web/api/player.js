@@ -21,6 +21,20 @@ export async function signUp(name, signUpKey, signal) {
   remember("player", await request("POST", "/v1/players", { body: { name }, token: signUpKey, signal }));
 }
 
+/** The player whose token this is, with the token. */
+export async function readPlayer(token, signal) {
+  // No token has other characters, and a header could not carry them.
+  return { ...(await request("GET", "/v1/players/me", { token: token.replace(/[^!-~]/g, "?"), signal })), token };
+}
+
+export const signIn = (player) => remember("player", player);
+
+export async function deletePlayer(signal) {
+  await call("DELETE", "/v1/players/me", { signal });
+  remember("player", null);
+  announcePlayer();
+}
+
 export const announcePlayer = () => listener();
 
 export async function rename(name, signal) {

@@ -65,7 +65,7 @@ async function tryOnce(url, init, seconds, signal) {
     const { ok, status, headers } = response;
     noteServerTime(headers.get("Date"));
     // A proxy's error page is not JSON.
-    const json = await (ok ? response.json() : response.json().catch(() => ({})));
+    const json = await (ok && status !== 204 ? response.json() : response.json().catch(() => ({})));
     return { ok, status, json, retryAfter: Number(headers.get("Retry-After")) };
   } catch {
     return null;

@@ -6,6 +6,7 @@ import { mayMend } from "../api/request.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
+import { account } from "../parts/account.js";
 import { choice, LEVELS, nameField, submitting } from "../parts/fields.js";
 import { gameList } from "../parts/game-list.js";
 import { showProblem } from "../parts/notices.js";
@@ -45,6 +46,7 @@ export function showLobby(root, _route, signal) {
       h("div.greeting", {}, greeting, renaming),
       h("div.columns", {}, quickGame(signal), friends),
       h("div.columns", {}, lists),
+      account(signal),
       h("p.footer", {}, h("a", { href: "/docs" }, t("apiLink"))),
     ),
   );

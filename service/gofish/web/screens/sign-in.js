@@ -1,0 +1,34 @@
+// Signs in with the token from a link, asking first if that would replace another player.
+
+import { announcePlayer, currentPlayer, readPlayer, signIn } from "../api/player.js";
+import { h } from "../dom/elements.js";
+import { t } from "../language.js";
+import { explain } from "../parts/notices.js";
+
+/** `onSettled` is called once the link has been used or turned down. */
+export async function showSignIn(root, token, signal, onSettled) {
+  function settle(player) {
+    if (player) signIn(player);
+    onSettled();
+    announcePlayer();
+  }
+
+  const ask = (sentence, ...buttons) =>
+    root.append(h("section.panel.stack.narrow", {}, h("p", { role: "alert" }, sentence), h("div.row", {}, buttons)));
+  const button = (tag, words, player) => h(tag, { onclick: () => settle(player) }, words);
+
+  let player;
+  try {
+    player = await readPlayer(token, signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    return ask(error.status === 401 ? t("signIn.dead") : explain(error), button("button.primary", t("signIn.goOn")));
+  }
+  const current = currentPlayer();
+  if (!current || current.id === player.id) return settle(player);
+  ask(
+    t("signIn.question", { name: player.name, current: current.name }),
+    button("button", t("signIn.stay", current)),
+    button("button.primary", t("signIn.switch", player), player),
+  );
+}

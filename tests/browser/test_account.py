@@ -1,0 +1,38 @@
+"""Sign-in links, and deleting oneself."""
+
+from playwright.sync_api import expect
+
+
+def test_the_lobbys_link_signs_in_on_another_device(visit, ada):
+    here, there = visit(ada).page, visit().page
+    here.goto("/")
+    here.get_by_text("Use on another device").click()
+    expect(here.get_by_text("Keep this link private")).to_be_visible()
+    there.goto(here.get_by_label("Open this link there").input_value())
+    expect(there.get_by_role("heading", level=1)).to_have_text("Hello, Ada!")
+    assert there.url.endswith("/#/")
+
+
+def test_a_link_to_a_game_asks_before_it_replaces_a_player(visit, ada, bo):
+    game = ada.create(bots=["easy"], practice={"seed": "link"})
+    visitor = visit(bo)
+    visitor.page.goto(f"/#/sign-in?token={ada.token}")
+    visitor.button("Stay as Bo").click()
+    expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Hello, Bo!")
+    visitor.page.goto(f"/#/sign-in?token={ada.token}&game={game['id']}")
+    expect(visitor.button("Switch to Ada")).to_be_visible()
+    assert ada.token not in visitor.page.url
+    visitor.button("Switch to Ada").click()
+    visitor.shows(game)
+
+
+def test_a_deleted_players_link_is_dead(visit, ada):
+    visitor = visit(ada)
+    visitor.expect_failed_requests("401")
+    visitor.page.goto("/")
+    visitor.button("Delete my player").click()
+    visitor.button("Delete for good").click()
+    expect(visitor.button("Play with friends")).to_be_visible()
+    assert ada.call("GET", "/v1/players/me").status == 401
+    visitor.page.goto(f"/#/sign-in?token={ada.token}")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("no longer works")
