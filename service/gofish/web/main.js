@@ -47,4 +47,6 @@ addEventListener("hashchange", () => {
   linkToken = takeSignInToken();
   arrive();
 });
-arrive();
+// A table's keys need the focus. Elsewhere, Tab starts from the top of the page.
+if (currentRoute().screen === "game") arrive();
+else show();
