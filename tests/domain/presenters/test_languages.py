@@ -1,11 +1,13 @@
 import re
+from random import Random
 from string import Formatter
 
 import pytest
 
 from gofish.domain.engine.cards import RANKS
 from gofish.domain.presenters.language import ENGLISH, LANGUAGES, rank_named
-from tests.support.games import dealt, seated
+from tests.support.clocks import time_out
+from tests.support.games import dealt, move_once, seated
 
 EVERY_LANGUAGE = pytest.mark.parametrize("language", LANGUAGES.values(), ids=list(LANGUAGES))
 
@@ -76,3 +78,26 @@ def test_the_language_comes_from_the_query_or_else_the_header(ada, header, query
 def test_a_name_is_never_read_as_a_template(api):
     player = api.sign_up("{name} {0} %s")
     assert player.create()["events"][0]["text"] == "{name} {0} %s joins the table."
+
+
+def test_taking_a_seat_back_is_not_told_as_joining(ada, bo):
+    game = seated(ada, bo, **dealt("2C 3C 8C / 8D 8H KS"))
+    assert bo.post(game, "leave").ok
+    assert [event["text"] for event in bo.post(game, "join").ok["events"]] == ["Bo takes their seat back."]
+    joins = [event["text"] for event in ada.read(game, after=0)["events"] if event["type"] == "joined"]
+    assert joins == ["Ada joins the table.", "Bo joins the table.", "Bo takes their seat back."]
+
+
+@pytest.mark.parametrize(
+    ("has_company", "leaving"),
+    [(True, "Ada is away, so a stand-in takes the seat."), (False, "Ada is away, and only bots remain.")],
+)
+def test_a_third_time_out_tells_only_of_what_happens(backend, ada, bo, has_company, leaving):
+    options = {"turn_seconds": 60} | dealt("2C 2D 2H 3C 3D 3H / 8D 8H KS KD QS QD", early_books=True)
+    game = seated(ada, bo, **options) if has_company else ada.create(bots=["easy"], **options)
+    for _ in range(3):
+        while ada.read(game)["turn"]["seat"] != 0:
+            move_once(game, [ada, bo], Random(0))
+        time_out(backend, game)
+    told = [event["text"] for event in ada.read(game, after=0)["events"] if event["type"] in ("timed_out", "left")]
+    assert told == [*["Your time is up, so a move is made for you."] * 2, "Your time is up once again.", leaving]

@@ -109,7 +109,7 @@ def test_a_seat_can_be_taken_back_from_a_stand_in(home, instance):
     ada.expect("Type back")
     ada.type("back")
 
-    ada.expect("Ada joins the table")
+    ada.expect("Ada takes their seat back")
     assert not player.read(game)["seats"][1]["stand_in"]
 
 

@@ -1,7 +1,7 @@
 """The log as one viewer reads it."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, cast
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
@@ -45,11 +45,31 @@ def type_of(event: BaseEvent | type[BaseEvent]) -> str:
     return str(event.__struct_config__.tag)
 
 
-def show_events(entries: Iterable[Entry], narrator: Narrator) -> list[Event]:
+def show_events(entries: Iterable[Entry], narrator: Narrator, *, is_dealt: bool) -> list[Event]:
+    """`entries` run to the end of the log."""
     shown = []
     for entry in entries:
         event = entry.event
         seen = event if isinstance(event, TableEvent) else as_seen_by(narrator.viewer, event)
         text = narrator.tell(seen)
         shown.append(Event(seq=entry.seq, type=type_of(seen), at=time_at(entry.at), text=text, **asdict(seen)))
+    _reword(shown, narrator, is_dealt)
     return shown
+
+
+def _reword(events: list[Event], narrator: Narrator, is_dealt: bool) -> None:
+    """Three events have a second meaning, which shows only in what follows them."""
+    following = None
+    for event in reversed(events):
+        match event.type:
+            case "started":
+                is_dealt = False
+            case "joined" if is_dealt:
+                event.text = narrator.seat_taken_back(cast(str, event.name))
+            case "timed_out" if following and following.type == "left" and following.reason == "timed_out":
+                event.text = narrator.time_out_without_move(cast(Seat, event.seat))
+            case "left" if event.reason == "timed_out" and following and following.reason == "abandoned":
+                event.text = narrator.last_person_away(cast(str, event.name))
+            case "booked":  # What is left in the hands may be laid between the last leaving and the end.
+                continue
+        following = event

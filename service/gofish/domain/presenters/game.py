@@ -112,7 +112,7 @@ def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: 
     result = game.result if game else None
     events = []
     if entries:
-        events = show_events(entries, Narrator(language, labels, seat))
+        events = show_events(entries, Narrator(language, labels, seat), is_dealt=game is not None)
     return Game(
         id=table.id,
         status=table.status,

@@ -51,6 +51,15 @@ class Narrator(Struct, frozen=True):
             case _:
                 assert_never(event)
 
+    def seat_taken_back(self, name: str) -> str:
+        return self.language.events["returned"].format(name=name)
+
+    def time_out_without_move(self, seat: Seat) -> str:
+        return self._about("timed_out_again", seat, {})
+
+    def last_person_away(self, name: str) -> str:
+        return self.language.events["left.timed_out_last"].format(name=name)
+
     def _about(self, key: str, seat: Seat, words: dict[str, str]) -> str:
         role = "you" if self.viewer == seat else "other"
         return self.language.events[f"{key}.{role}"].format(name=self.names[seat], **words)
