@@ -91,3 +91,16 @@ def test_nothing_moves_under_reduced_motion(visit, ada, bo):
     visitor.open(game).ask("K", "Bo")
     visitor.reach(game["version"] + 3)
     assert visitor.page.evaluate("motions") == 0
+
+
+def test_the_keys_work_after_a_reload_and_after_a_click_on_nothing(visit, ada, bo):
+    game = seated(ada, bo, **dealt(HANDS))
+    visitor = visit(ada, game)
+    page, keys = visitor.page, visitor.page.keyboard
+    visitor.reach(game["version"])
+    page.reload()
+    expect(visitor.rank("3")).to_be_focused()
+    page.locator(".stock").click()
+    for key in "ArrowRight", "ArrowRight", "Enter", "Enter":
+        keys.press(key)
+    expect(visitor.log.last).to_have_text("Bo gives you two eights.")

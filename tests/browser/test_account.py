@@ -1,4 +1,4 @@
-"""Sign-in links, and deleting oneself."""
+"""Sign-in links, and renaming and deleting oneself."""
 
 from playwright.sync_api import expect
 
@@ -8,9 +8,12 @@ def test_the_lobbys_link_signs_in_on_another_device(visit, ada):
     here.goto("/")
     here.get_by_text("Use on another device").click()
     expect(here.get_by_text("Keep this link private")).to_be_visible()
-    there.goto(here.get_by_label("Open this link there").input_value())
+    sent = []
+    there.on("request", lambda request: sent.append(request.url))
+    there.goto(here.get_by_label("Open this link there").text_content())
     expect(there.get_by_role("heading", level=1)).to_have_text("Hello, Ada!")
     assert there.url.endswith("/#/")
+    assert not [url for url in sent if ada.token in url.partition("#")[0]]
 
 
 def test_a_link_to_a_game_asks_before_it_replaces_a_player(visit, ada, bo):
@@ -36,3 +39,24 @@ def test_a_deleted_players_link_is_dead(visit, ada):
     assert ada.call("GET", "/v1/players/me").status == 401
     visitor.page.goto(f"/#/sign-in?token={ada.token}")
     expect(visitor.page.get_by_role("alert")).to_contain_text("no longer works")
+
+
+def test_a_player_changes_their_name(visit, ada):
+    visitor = visit(ada)
+    visitor.page.goto("/")
+    visitor.page.get_by_text("Change name").click()
+    visitor.page.get_by_label("Your name").fill("Ada L.")
+    visitor.button("Save").click()
+    expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Hello, Ada L.!")
+    assert ada.call("GET", "/v1/players/me").ok["name"] == "Ada L."
+
+
+def test_the_link_is_copied_where_there_is_no_clipboard_api(visit, ada):
+    visitor = visit(ada, permissions=["clipboard-read"])
+    page = visitor.page
+    page.add_init_script("window.clipboard = navigator.clipboard; delete Navigator.prototype.clipboard")
+    page.goto("/")
+    page.get_by_text("Use on another device").click()
+    visitor.button("Copy link").click()
+    expect(visitor.button("Copied")).to_be_visible()
+    assert page.evaluate("clipboard.readText()").endswith(f"/#/sign-in?token={ada.token}")

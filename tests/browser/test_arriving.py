@@ -1,5 +1,6 @@
-"""Signing up, the lobby and the waiting room."""
+"""Signing up, and following a link to a table."""
 
+import re
 from random import Random
 
 from playwright.sync_api import expect
@@ -58,58 +59,6 @@ def test_a_host_sets_house_rules_and_a_newcomer_follows_the_link(visit, ada):
         expect(each.seat(2)).to_contain_text("Hard bot")
 
 
-def test_a_removed_guest_is_told_why_they_cannot_return(visit, ada, bo):
-    game = seated(ada, bo, max_seats=3, practice=PRACTICE)
-    guest = visit(bo, game)
-    guest.expect_failed_requests("403")
-    guest.reach(game["version"])
-    assert ada.post(game, "remove", target=1).ok
-    guest.button("Take a seat").click()
-    expect(guest.notices).to_contain_text("the host removed you")
-    assert ada.post(game, "leave").ok
-    expect(guest.page.get_by_role("heading", level=1)).to_have_text("This table closed before its game began.")
-
-
-def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(visit, api, ada):
-    for _ in range(9):
-        ada.create(bots=["easy"], practice=PRACTICE)
-    api.sign_up("Waiter").create(visibility="public", max_seats=3)
-    live = api.sign_up("Star").create(visibility="public", bots=["easy"], turn_seconds=0)
-    visitor = visit(ada)
-    page = visitor.page
-    page.goto("/")
-
-    mine = page.get_by_role("region", name="My games").get_by_role("link", name="Your turn")
-    expect(mine).to_have_count(8)
-    visitor.button("Show more").click()
-    expect(mine).to_have_count(9)
-
-    page.get_by_role("region", name="Games to watch").get_by_role("link", name="Star").click()
-    visitor.shows(ada.read(live))
-    expect(visitor.prompt).to_contain_text("You are watching.")
-    expect(visitor.prompt.get_by_role("button")).to_have_count(0)
-
-    page.go_back()
-    page.get_by_text("Change name").click()
-    page.get_by_label("Your name").fill("Ada L.")
-    visitor.button("Save").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Hello, Ada L.!")
-    page.get_by_role("region", name="Open tables").get_by_role("link", name="Waiter").click()
-    visitor.button("Take a seat").click()
-    expect(page.locator(".chairs")).to_contain_text("Ada L.")
-    visitor.button("Leave the table").click()
-    expect(page.get_by_role("heading", name="Quick game")).to_be_visible()
-
-
-def test_a_link_that_leads_nowhere_says_so(visit, ada, bo):
-    visitor = visit(bo)
-    visitor.expect_failed_requests("403|404")
-    visitor.open({"id": "0" * 12})
-    expect(visitor.page.get_by_role("alert")).to_contain_text("There is no such table")
-    visitor.open(ada.create(bots=["easy"], practice=PRACTICE))
-    expect(visitor.page.get_by_role("alert")).to_contain_text("You have no seat in this game")
-
-
 def test_a_server_with_a_sign_up_key_asks_for_it(visit):
     key = "open-sesame-open-sesame"
     with Instance(signup_key=key) as server:
@@ -144,26 +93,64 @@ def test_a_dead_token_leads_back_to_the_door(visit, ada, bo):
 
 def test_a_failed_first_game_signs_up_nobody_else(visit):
     visitor = visit()
-    page, sign_ups = visitor.page, []
+    page, sign_ups = visitor.page, visitor.requests("/v1/players$")
     visitor.expect_failed_requests("409")
-    page.on("request", lambda request: request.url.endswith("/v1/players") and sign_ups.append(request))
     page.route("**/v1/games?*", lambda route: route.fulfill(status=409, json={"code": "too_many_games"}), times=1)
     page.goto("/")
     page.get_by_label("Your name").fill("Ada")
     visitor.button("Play a bot").click()
     expect(visitor.notices).to_contain_text("too many")
+    page.get_by_label("Your name").fill("Ada L.")
     visitor.button("Play a bot").click()
-    expect(visitor.seat(0)).to_contain_text("Ada")
+    expect(visitor.seat(0)).to_contain_text("Ada L.")
     assert len(sign_ups) == 1
 
 
-def test_blocked_storage_is_explained(visit):
-    page = visit().page
-    page.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('', 'SecurityError') }")
+def test_a_link_that_leads_nowhere_says_so(visit, ada):
+    visitor = visit(game=ada.create(bots=["easy"], practice=PRACTICE))
+    visitor.expect_failed_requests("403|404")
+    visitor.page.get_by_label("Your name").fill("Bo")
+    visitor.button("Go to the table").click()
+    expect(visitor.page.get_by_role("alert")).to_have_text("This game is private, and has begun without you.")
+    for game_id in "0" * 12, "cut":
+        with visitor.page.expect_response(re.compile(f"/v1/games/{game_id}")):
+            visitor.open({"id": game_id})
+        expect(visitor.page.get_by_role("alert")).to_contain_text("There is no such table")
+
+
+def test_nobody_is_dealt_in_against_their_old_self(visit, ada):
+    game = ada.create(practice=PRACTICE)
+    visitor = visit(ada, game)
+    page = visitor.page
+    visitor.reach(game["version"])
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    expect(page.locator(".door")).to_contain_text("This browser has no saved player")
+    expect(page.locator(".door")).not_to_contain_text("invited")
+    page.get_by_label("Your name").fill("Ada")
+    visitor.button("Go to the table").click()
+    expect(visitor.button("Take a seat")).to_be_visible()
+    expect(page.locator(".waiting")).to_contain_text("Another player called Ada sits here")
+    expect(page.locator(".waiting")).to_contain_text("without a seat you cannot watch")
+    assert ada.read(game)["version"] == game["version"]
+
+
+def test_a_visitor_who_takes_no_seat_watches(visit, ada, bo, cy):
+    game = ada.create(visibility="unlisted", practice=PRACTICE)
+    visitor = visit(cy, game)
+    expect(visitor.page.locator(".waiting")).to_contain_text("you can stay and watch")
+    assert bo.post(game, "join").ok
+    expect(visitor.prompt).to_contain_text("You are watching.")
+
+
+def test_blocked_storage_is_explained_and_the_page_still_works(visit):
+    visitor = visit()
+    page = visitor.page
+    page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError') } })"
+    )
     page.goto("/")
-    expect(page.get_by_text("This browser blocks storage")).to_be_visible()
-
-
-def test_the_keys_work_after_a_reload(visit, ada):
-    visitor = visit(ada, ada.create(bots=["easy"], practice=PRACTICE))
-    expect(visitor.page.locator(".rank:focus")).to_have_count(1)
+    expect(page.locator(".door")).to_contain_text("This browser blocks storage")
+    page.get_by_label("Your name").fill("Ada")
+    visitor.button("Play with friends").click()
+    expect(page.locator(".lobby")).to_contain_text("This browser blocks storage")

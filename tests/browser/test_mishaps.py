@@ -70,7 +70,7 @@ def test_a_move_on_a_table_that_has_changed_is_not_played(visit, ada, bo):
     visitor = visit(ada)
     visitor.expect_failed_requests("409")
     visitor.page.route(STREAM, lambda _: None)
-    visitor.open(game).reach(game["version"])
+    visitor.stop_time().open(game).reach(game["version"])
     elsewhere = ada.post(game, "ask", rank="3").ok
     visitor.ask("8", "Bo")
     expect(visitor.notices).to_contain_text("The table changed")

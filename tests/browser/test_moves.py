@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.browser.visitor import story
-from tests.support.games import dealt, seated
+from tests.support.games import dealt, play_out, seated
 from tests.support.waiting import eventually
 
 HANDS = "8C 3C 3D KH / 8D 8H 5S JC"
@@ -114,7 +114,7 @@ def test_an_unknown_event_shows_its_text(visit, ada, bo):
     newer["events"].append({"seq": newer["version"], "type": "shark", "seat": 1, "text": "A shark swims by."})
     visitor = visit(ada, pace="fast", reduced_motion="no-preference")
     visitor.page.route(re.compile(rf"/v1/games/{game['id']}\?"), lambda route: route.fulfill(json=newer))
-    visitor.page.route(re.compile("/stream"), lambda _: None)
+    visitor.page.route(re.compile(r"/stream\?"), lambda _: None)
     visitor.open(game).shows(newer)
     expect(visitor.log.last).to_have_text("A shark swims by.")
     expect(visitor.page.locator(".caption")).to_have_text("A shark swims by.")
@@ -140,6 +140,7 @@ def test_a_player_leaves_and_takes_the_seat_back(visit, ada, bo):
     visitor.shows(bo.read(game))
     visitor.button("Take my seat back").click()
     expect(visitor.prompt).to_have_text("Ada is thinking…")
+    expect(visitor.log.last).to_have_text("Bo takes their seat back.")
     assert not ada.read(game)["seats"][1]["stand_in"]
 
 
@@ -149,8 +150,34 @@ def test_a_player_who_lets_the_clock_run_out_forfeits(visit, ada):
     expect(visitor.page.locator(".standings li").last).to_contain_text("Forfeited")
     expect(visitor.prompt.get_by_role("heading")).to_have_text("Marlin wins!")
     expect(visitor.log).to_have_text(story(ada, game))
+    expect(visitor.log.filter(has_text="a move is made for you")).to_have_count(2)
+    expect(visitor.log.filter(has_text="stand-in")).to_have_count(0)
 
 
 def test_namesakes_are_told_apart(visit, api, ada):
     game = seated(ada, api.sign_up("Ada"), **dealt(HANDS))
-    expect(visit(ada, game).seat(1).locator(".name")).to_have_text("Ada (2)")
+    visitor = visit(ada, game)
+    expect(visitor.seat(1).locator(".name")).to_have_text("Ada (2)")
+    visitor.rank("8").click()
+    expect(visitor.button("Ask Ada (2)")).to_be_visible()
+
+
+def test_the_giving_setting_holds_while_events_play(visit, ada):
+    game = ada.create(bots=["easy"], **dealt(HANDS))
+    visitor = visit(ada, pace="normal").stop_time().open(game)
+    visitor.button("Skip").click()
+    visitor.ask("K", "Marlin")
+    expect(visitor.log.last).to_have_text("You ask Marlin for kings.")
+    setting = visitor.page.get_by_label("When I am asked for cards")
+    setting.select_option("one")
+    visitor.until(lambda: visitor.page.evaluate("localStorage['gofish.givePolicy']"))
+    visitor.page.clock.run_for(1300)
+    expect(visitor.log.last).to_have_text("Marlin has no kings. Go fish!")
+    expect(setting).to_have_value("one")
+
+
+def test_a_long_log_keeps_its_start(visit, ada):
+    game = ada.create(bots=["easy"] * 5, rules={"end": "all_books", "hit_again": False}, practice={"seed": "long"})
+    told = story(ada, play_out(game, ada))
+    assert len(told) > 200
+    expect(visit(ada, game).log).to_have_text(told)

@@ -2,18 +2,28 @@
 
 import json
 import re
+from datetime import UTC, datetime
 
 from playwright.sync_api import expect
+
+from tests.support.waiting import eventually
 
 PATIENCE_MS = 45_000
 PHONE = {"width": 360, "height": 740}
 _REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error('CSP', e.violatedDirective))"
+_SETTLE_AT_ONCE = """new MutationObserver((changes) => {
+    for (const { target } of changes) target.removeAttribute("data-settling");
+}).observe(document, { subtree: true, attributeFilter: ["data-settling"] })"""
+_HIDEABLE = "Object.defineProperty(document, 'hidden', { get: () => window.isHidden ?? false })"
 
 
 class Visitor:
-    """Keyword arguments are those of a Playwright context."""
+    """Keyword arguments are those of a Playwright context.
 
-    def __init__(self, browser, url, player=None, pace="instant", **options):
+    A control that has just appeared takes no press for a moment. Only with `settling` does a test wait for that.
+    """
+
+    def __init__(self, browser, url, player=None, pace="instant", settling=False, **options):
         remembered = {"pace": pace, "player": player and _profile(player)}
         items = [{"name": f"gofish.{name}", "value": json.dumps(value)} for name, value in remembered.items()]
         storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
@@ -22,6 +32,9 @@ class Visitor:
         context = browser.new_context(base_url=url, storage_state=storage, **defaults | options)
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(_REPORT_VIOLATIONS)
+        context.add_init_script(_HIDEABLE)
+        if not settling:
+            context.add_init_script(_SETTLE_AT_ONCE)
         self.page = context.new_page()
         self.errors = []
         self._expected_failures = []
@@ -49,6 +62,32 @@ class Visitor:
     def open(self, game):
         self.page.goto(f"/#/games/{game['id']}")
         return self
+
+    def hide(self, is_hidden=True):
+        """A headless browser's tabs are always visible, so this pretends."""
+        self.page.evaluate(
+            "(value) => { window.isHidden = value; document.dispatchEvent(new Event('visibilitychange')) }", is_hidden
+        )
+
+    def stop_time(self):
+        """From now on, the page's timers run only when told to. Call it before opening the page."""
+        now = datetime.now(UTC)
+        self.page.clock.install(time=now.timestamp() - 600)
+        self.page.clock.pause_at(now)
+        return self
+
+    def requests(self, pattern):
+        """A list that gains each request to a matching address."""
+        made = []
+        self.page.context.on("request", lambda request: re.search(pattern, request.url) and made.append(request))
+        return made
+
+    def until(self, condition):
+        """As `eventually`, while the browser's events go on arriving."""
+        return eventually(lambda: self.page.evaluate("0") or condition())
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name)
 
     @property
     def game(self):

@@ -3,6 +3,8 @@
 import { request } from "./api/request.js";
 import { recall, remember } from "./storage.js";
 
+const UNITS = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 });
+
 export let languages = [];
 export let language = "en";
 let catalogue = {};
@@ -42,9 +44,14 @@ export function rankForms(rank) {
 export const listed = (words) => new Intl.ListFormat(language).format(words);
 
 export function duration(seconds) {
-  const units = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 });
-  const [unit, size] = units.find(([, each]) => seconds % each === 0);
+  const [unit, size] = UNITS.find(([, each]) => seconds % each === 0);
   return new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
+}
+
+export function ago(seconds) {
+  if (seconds < 60) return t("justNow");
+  const [unit, size] = UNITS.find(([, each]) => seconds >= each);
+  return new Intl.RelativeTimeFormat(language).format(-Math.floor(seconds / size), unit);
 }
 
 export const ownName = (code) => capitalised(new Intl.DisplayNames(code, { type: "language" }).of(code), code);

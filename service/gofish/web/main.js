@@ -2,9 +2,10 @@
 
 import { watchOutages } from "./api/outages.js";
 import { currentPlayer, watchPlayer } from "./api/player.js";
-import { ignoreRepeatedPresses } from "./dom/presses.js";
-import { loadLanguage, t } from "./language.js";
-import { drawMasthead } from "./parts/masthead.js";
+import { guardingPresses, watchPresses } from "./dom/presses.js";
+import { loadLanguage } from "./language.js";
+import { keepingFields } from "./parts/fields.js";
+import { drawMasthead, setTitle } from "./parts/masthead.js";
 import { clearNotice, showOutage } from "./parts/notices.js";
 import { currentRoute, takeSignInToken } from "./routes.js";
 import { showGame } from "./screens/game.js";
@@ -23,14 +24,19 @@ function show() {
   visit.abort();
   visit = new AbortController();
   clearNotice();
-  document.title = t("title");
-  drawMasthead(show);
-  const root = document.createElement("div");
-  main.replaceChildren(root);
-  if (linkToken) return showSignIn(root, linkToken, visit.signal, () => (linkToken = null));
+  setTitle();
+  guardingPresses(() => {
+    drawMasthead(() => keepingFields(main, show));
+    main.replaceChildren(document.createElement("div"));
+    fill(main.firstChild, visit.signal);
+  });
+}
+
+function fill(root, signal) {
+  if (linkToken) return showSignIn(root, linkToken, signal, () => (linkToken = null));
   const route = currentRoute();
   const showScreen = currentPlayer() ? SCREENS[route.screen] : showWelcome;
-  showScreen(root, route, visit.signal);
+  showScreen(root, route, signal);
 }
 
 function arrive() {
@@ -40,7 +46,7 @@ function arrive() {
 }
 
 await loadLanguage();
-ignoreRepeatedPresses();
+watchPresses();
 watchOutages(showOutage);
 watchPlayer(arrive);
 addEventListener("hashchange", () => {

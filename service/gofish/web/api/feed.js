@@ -1,16 +1,15 @@
 // Keeps one game up to date. Reads, the stream and answers to moves all bring Games, in any order and overlapping;
 // the feed hands on each event exactly once.
 
-import { language } from "../language.js";
 import { pause } from "../pause.js";
-import { createTicket, readGame } from "./games.js";
-import { address, backoff, mayMend } from "./request.js";
+import { readGame } from "./games.js";
+import { backoff } from "./request.js";
 import { secondsUntil } from "./server-time.js";
+import { readStream } from "./event-stream.js";
+import { pauseBetweenReads, untilTabChanges } from "./tab.js";
 
-// Scripts cannot see the stream's heartbeats, so a silence might be a dead connection.
-const LONGEST_SILENCE_MS = 10_000;
-const HIDDEN_REFRESH_MS = 10_000;
-const WAIT_SECONDS = 25;
+// How long after a deadline the server's news of it may take.
+const GRACE_MS = 1000;
 
 export class Feed {
   /** The newest Game, or null before the first. */
@@ -19,6 +18,7 @@ export class Feed {
   #signal;
   #onHistory;
   #onNews;
+  #emptyStreams = 0;
 
   /** `onHistory` gets a Game with all its events; `onNews` gets one with only those not yet handed on. */
   constructor(id, { onHistory, onNews, signal }) {
@@ -28,56 +28,21 @@ export class Feed {
     this.#onNews = onNews;
   }
 
-  /** Follows the game until nothing more can happen in it. Rejects if it may no longer be seen. */
+  /** Follows the game until it is over. Rejects if it may no longer be seen. */
   async follow() {
-    for (let faults = 0; ; faults++) {
-      try {
-        return await this.#followUntilRefused();
-      } catch (error) {
-        if (!mayMend(error)) throw error;
-        await pause(backoff(faults), this.#signal);
-      }
-    }
-  }
-
-  async #followUntilRefused() {
-    let ticket;
-    let failures = 0;
     await this.refresh();
-    while (["waiting", "playing"].includes(this.game.status)) {
-      if (document.hidden) await this.#doze();
-      else {
-        ticket ??= await createTicket(this.#id, this.#signal);
-        failures = (await this.#stream(ticket)) ? 0 : failures + 1;
-        await pause(backoff(failures), this.#signal);
-      }
-      // EventSource never says why it failed. A read does, and it rides out an outage.
-      await this.refresh();
-    }
-    while (this.game.status === "finished" && this.game.you && !this.game.rematch_id) {
-      if (document.hidden) await this.#doze();
-      await this.refresh(document.hidden ? undefined : WAIT_SECONDS);
+    while (!this.#isOver) {
+      let isInDoubt = true;
+      if (document.hidden) await pauseBetweenReads(this.#signal);
+      else isInDoubt = await untilTabChanges(this.#signal, (stop) => this.#listen(stop));
+      // A read rides out an outage, and tells why a stream was refused.
+      if (!this.#isOver) await this.refresh({ afterSilence: isInDoubt && !document.hidden });
     }
   }
 
-  /** A browser has six connections to a host, so a hidden tab holds none, and only reads now and then. */
-  async #doze() {
-    const woken = new AbortController();
-    document.addEventListener("visibilitychange", () => woken.abort(), { signal: woken.signal });
-    await pause(HIDDEN_REFRESH_MS, AbortSignal.any([woken.signal, this.#signal]));
-    woken.abort();
-  }
-
-  /** How long the stream may be silent. News is due when the clock runs out. */
-  #patienceMs() {
-    const deadline = this.game.turn?.deadline;
-    const left = deadline ? secondsUntil(deadline) * 1000 : Infinity;
-    return Math.min(Math.max(left, 0) + 1000, LONGEST_SILENCE_MS);
-  }
-
-  async refresh(wait) {
+  async refresh(options) {
     const after = this.game?.version ?? 0;
-    this.accept(await readGame(this.#id, { after, wait }, this.#signal), after);
+    this.accept(await readGame(this.#id, { after }, { ...options, signal: this.#signal }), after);
   }
 
   /** Takes a Game that was asked for with `after`. */
@@ -93,35 +58,34 @@ export class Feed {
     }
   }
 
-  /** Resolves when the stream ends, to whether it brought anything. */
-  #stream(ticket) {
+  get #isOver() {
+    return !["waiting", "playing"].includes(this.game.status);
+  }
+
+  /** Streams the game for as long as that works. Resolves to whether the connections may have died unnoticed. */
+  async #listen(signal) {
+    const overdue = new AbortController();
     let after = this.game.version;
-    const source = new EventSource(address(`/v1/games/${this.#id}/stream`, { ticket, after, lang: language }));
-    return new Promise((resolve) => {
-      const listeners = new AbortController();
-      let heard = false;
-      let silence = setTimeout(close, this.#patienceMs());
+    let timer = this.#atDeadline(() => overdue.abort());
+    const onGame = (game) => {
+      this.#emptyStreams = 0;
+      this.accept(game, after);
+      after = game.version;
+      clearTimeout(timer);
+      timer = this.#atDeadline(() => overdue.abort());
+    };
+    this.#emptyStreams++;
+    const stop = AbortSignal.any([signal, overdue.signal]);
+    const { isCutShort, retryMs } = await readStream(this.#id, after, onGame, stop);
+    clearTimeout(timer);
+    if (!isCutShort && !this.#isOver) await pause(Math.max(backoff(this.#emptyStreams), retryMs), signal);
+    return isCutShort;
+  }
 
-      function close() {
-        source.close();
-        listeners.abort();
-        clearTimeout(silence);
-        resolve(heard);
-      }
-
-      source.onerror = close;
-      source.onmessage = ({ data }) => {
-        heard = true;
-        const game = JSON.parse(data);
-        this.accept(game, after);
-        after = game.version;
-        clearTimeout(silence);
-        silence = setTimeout(close, this.#patienceMs());
-      };
-      const { signal } = listeners;
-      this.#signal.addEventListener("abort", close, { signal });
-      addEventListener("offline", close, { signal });
-      document.addEventListener("visibilitychange", close, { signal });
-    });
+  /** Something happens when a clock reaches zero, so a stream that says nothing then is not to be trusted. */
+  #atDeadline(action) {
+    const deadline = this.game.turn?.deadline ?? this.game.starts_at;
+    const seconds = deadline ? secondsUntil(deadline) : 0;
+    return seconds ? setTimeout(action, seconds * 1000 + GRACE_MS) : null;
   }
 }

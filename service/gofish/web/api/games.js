@@ -1,20 +1,18 @@
-// The routes under /v1/games.
+// The routes of games.
 
 import { recall, remember } from "../storage.js";
 import { call } from "./player.js";
 
-export const readGame = (id, query, signal) => call("GET", `/v1/games/${id}`, { query, signal });
+export const readGame = (id, query, options) => call("GET", `/v1/games/${id}`, { ...options, query, keepTrying: true });
 
 export const readHint = (id, signal) => call("GET", `/v1/games/${id}/hint`, { signal });
 
-export const listGames = (query, signal) => call("GET", "/v1/games", { query, signal });
+export const listGames = (query, signal) => call("GET", "/v1/games", { query, signal, keepTrying: true });
 
 export const createGame = (options, signal) =>
-  call("POST", "/v1/games", { body: { ...options, give_policy: recall("givePolicy") }, key: newKey(), signal });
+  call("POST", "/v1/games", { body: { ...options, ...joining() }, key: newKey(), signal });
 
-export async function createTicket(id, signal) {
-  return (await call("POST", `/v1/games/${id}/ticket`, { signal })).ticket;
-}
+export const findMatch = (signal) => call("POST", "/v1/match", { body: joining(), key: newKey(), signal });
 
 /** Any action in a game. Every retry carries the same key, so it takes effect once however often it is sent. */
 export const act = (id, action, body, { after, signal } = {}) =>
@@ -22,6 +20,15 @@ export const act = (id, action, body, { after, signal } = {}) =>
 
 /** The body that takes a new seat with the policy last chosen here. */
 export const joining = () => ({ give_policy: recall("givePolicy") });
+
+/**
+ * Whether the player may not sit at a table. No Game says who was removed, but a join on a version that never was
+ * changes nothing, and is refused as `not_invited` before it is refused as stale.
+ */
+export async function isBannedFrom(id, signal) {
+  const refusal = await act(id, "join", { if_version: 0 }, { signal }).catch((error) => error);
+  return refusal.code === "not_invited";
+}
 
 export async function setGivePolicy(id, policy, { after, signal }) {
   const game = await call("PATCH", `/v1/games/${id}/seats/me`, {

@@ -7,10 +7,10 @@ export function watchOutages(onChange) {
   listener = onChange;
 }
 
-/** `kind` is "throttled" or "outage". The listener gets the kind, or null when all is well. */
-export function outageBegan(call, kind) {
-  failing.set(call, kind);
-  listener(kind);
+/** `cause` is "connection", "server" or "rate". The listener gets the cause, or null when all is well. */
+export function outageBegan(call, cause) {
+  failing.set(call, cause);
+  listener(cause);
 }
 
 export function outageEnded(call) {

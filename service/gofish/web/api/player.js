@@ -10,22 +10,26 @@ let listener = () => {};
 export const currentPlayer = () => (recall("player")?.token ? recall("player") : null);
 
 /** The name of a player whose token has died. */
-export const formerName = () => recall("player")?.name;
+export const formerName = () => (currentPlayer() ? undefined : recall("player")?.name);
 
 export function watchPlayer(onChange) {
   listener = onChange;
-  addEventListener("storage", ({ key }) => key === "gofish.player" && onChange());
+  // Another tab has changed the player, or (no key) cleared the site's data.
+  addEventListener("storage", ({ key }) => (key === "gofish.player" || key === null) && onChange());
 }
 
 export async function signUp(name, signUpKey, signal) {
-  remember("player", await request("POST", "/v1/players", { body: { name }, token: signUpKey, signal }));
+  const token = signUpKey && sendable(signUpKey);
+  remember("player", await request("POST", "/v1/players", { body: { name }, token, signal }));
 }
 
 /** The player whose token this is, with the token. */
 export async function readPlayer(token, signal) {
-  // No token has other characters, and a header could not carry them.
-  return { ...(await request("GET", "/v1/players/me", { token: token.replace(/[^!-~]/g, "?"), signal })), token };
+  return { ...(await request("GET", "/v1/players/me", { token: sendable(token), signal })), token };
 }
+
+// No token or key has other characters, and a header could not carry them.
+const sendable = (secret) => secret.trim().replace(/[^ -~]/g, "?");
 
 export const signIn = (player) => remember("player", player);
 

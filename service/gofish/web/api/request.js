@@ -4,10 +4,13 @@ import { pause } from "../pause.js";
 import { outageBegan, outageEnded } from "./outages.js";
 import { noteServerTime } from "./server-time.js";
 
-const PATIENCE_SECONDS = 15;
+const FIRST_PATIENCE_SECONDS = 10;
+const PATIENCE_SECONDS = 20;
 const LONGEST_PAUSE_MS = 4000;
 const PASSING_STATUSES = [429, 502, 503, 504];
 const TRIES_AT_A_FAULT = 3;
+const CONNECTIONS_TO_A_HOST = 6;
+const PROBE_MS = 2000;
 
 /** A refusal, with the `code`, `detail` and `errors` of the service's problem document. */
 export class Problem extends Error {
@@ -17,8 +20,11 @@ export class Problem extends Error {
   }
 }
 
-/** Resolves to the answer's JSON. Rejects with a Problem, or because `signal` aborted. */
-export async function request(method, path, { query = {}, body, token, key, signal } = {}) {
+/**
+ * Resolves to the answer's JSON. Rejects with a Problem, or because `signal` aborted.
+ * With `keepTrying`, no number of 500s ends the call. With `afterSilence`, it first closes dead connections.
+ */
+export async function request(method, path, { query = {}, body, token, key, signal, keepTrying, afterSilence } = {}) {
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
     ...(token && { Authorization: `Bearer ${token}` }),
@@ -26,19 +32,20 @@ export async function request(method, path, { query = {}, body, token, key, sign
   };
   const init = { method, headers, body: JSON.stringify(body) };
   const call = Symbol(path);
-  let faults = 0;
+  let faultsLeft = keepTrying ? Infinity : TRIES_AT_A_FAULT;
   try {
+    if (afterSilence && (await closeDeadConnections())) outageBegan(call, "connection");
     for (let tries = 0; ; tries++) {
       // A retry that waited would look like an outage for as long as it was held.
       const wait = tries ? undefined : query.wait;
-      const answer = await tryOnce(address(path, { ...query, wait }), init, PATIENCE_SECONDS + (wait ?? 0), signal);
+      const seconds = tries ? PATIENCE_SECONDS : FIRST_PATIENCE_SECONDS + (wait ?? 0);
+      const answer = await tryOnce(address(path, { ...query, wait }), init, seconds, signal);
       signal?.throwIfAborted();
-      if (answer?.ok) return answer.json;
-      if (answer && !willPass(answer)) {
-        if (answer.status < 500 || ++faults === TRIES_AT_A_FAULT) throw new Problem(answer.status, answer.json);
-      }
-      outageBegan(call, answer?.status === 429 ? "throttled" : "outage");
-      await pause(Math.max(backoff(tries), (answer?.retryAfter || 0) * 1000), signal);
+      if (answer.ok) return answer.json;
+      if (isFinal(answer) || (isFault(answer) && !--faultsLeft)) throw new Problem(answer.status, answer.json);
+      outageBegan(call, causeOf(answer));
+      if (answer.timedOut) await closeDeadConnections();
+      await pause(Math.max(backoff(tries), (answer.retryAfter || 0) * 1000), signal);
     }
   } finally {
     outageEnded(call);
@@ -53,21 +60,36 @@ export function address(path, query) {
 /** Milliseconds to wait, with jitter so that a restarted server does not meet everybody at once. */
 export const backoff = (tries) => Math.min(300 * 2 ** tries, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
 
-/** Whether a call that was given up is worth making again by a view that keeps itself up to date. */
-export const mayMend = (error) => error.status >= 500 && error.code !== "unreadable";
+const isFinal = ({ status, json }) => (status < 500 && status !== 429) || json?.code === "unreadable";
 
-const willPass = ({ status, json }) => PASSING_STATUSES.includes(status) && json.code !== "unreadable";
+const isFault = ({ status }) => status >= 500 && !PASSING_STATUSES.includes(status);
 
+function causeOf({ status }) {
+  if (!status) return "connection";
+  return status === 429 ? "rate" : "server";
+}
+
+/** The answer, which has no `status` if none came. */
 async function tryOnce(url, init, seconds, signal) {
-  const limits = [AbortSignal.timeout(seconds * 1000), signal].filter(Boolean);
+  const timeout = AbortSignal.timeout(seconds * 1000);
   try {
-    const response = await fetch(url, { ...init, signal: AbortSignal.any(limits) });
+    const response = await fetch(url, { ...init, signal: AbortSignal.any([timeout, signal].filter(Boolean)) });
     const { ok, status, headers } = response;
     noteServerTime(headers.get("Date"));
     // A proxy's error page is not JSON.
     const json = await (ok && status !== 204 ? response.json() : response.json().catch(() => ({})));
     return { ok, status, json, retryAfter: Number(headers.get("Retry-After")) };
   } catch {
-    return null;
+    return { timedOut: timeout.aborted };
   }
+}
+
+/**
+ * When one connection has died silently, so have those that the browser keeps for reuse, and each would cost a call its
+ * whole patience. This uses them all at once, and aborting closes the silent ones. Resolves to whether there were any.
+ */
+async function closeDeadConnections() {
+  const init = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(PROBE_MS) };
+  const probes = Array.from({ length: CONNECTIONS_TO_A_HOST }, () => fetch("/web/icon.svg", init));
+  return (await Promise.allSettled(probes)).some(({ status }) => status === "rejected");
 }

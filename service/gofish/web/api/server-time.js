@@ -9,4 +9,8 @@ export function noteServerTime(dateHeader) {
   if (Math.abs(measured - offset) > 1.5 * RESOLUTION_MS) offset = measured;
 }
 
-export const secondsUntil = (time) => Math.max(0, (Date.parse(time) - Date.now() - offset) / 1000);
+const secondsAhead = (time) => (Date.parse(time) - Date.now() - offset) / 1000;
+
+export const secondsUntil = (time) => Math.max(0, secondsAhead(time));
+
+export const secondsSince = (time) => Math.max(0, -secondsAhead(time));

@@ -3,6 +3,8 @@
 
 import { present } from "./elements.js";
 
+// Whether a <details> is open is the reader's business, and whether a control is settling is presses.js's.
+const KEPT_ATTRIBUTES = ["open", "data-settling"];
 const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
 
 /** Makes `parent` hold `children`. An element is reused if its tag, class and `data-key` are the same. */
@@ -26,8 +28,7 @@ function update(node, wanted) {
     return node;
   }
   for (const name of node.getAttributeNames()) {
-    // Whether a <details> is open is the reader's business.
-    if (!wanted.hasAttribute(name) && name !== "open") node.removeAttribute(name);
+    if (!wanted.hasAttribute(name) && !KEPT_ATTRIBUTES.includes(name)) node.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);

@@ -1,8 +1,8 @@
 // What a player can do at a table, and the little state that doing it needs.
 
-import { act, joining, readHint, setGivePolicy } from "../api/games.js";
+import { act, isBannedFrom, joining, readHint, setGivePolicy } from "../api/games.js";
 import { announce } from "../parts/announcements.js";
-import { clearNotice, showProblem } from "../parts/notices.js";
+import { clearNotice, reporting } from "../parts/notices.js";
 import { goToGame, LOBBY } from "../routes.js";
 
 export class Controls {
@@ -11,8 +11,10 @@ export class Controls {
   hint = null;
   /** True while a call is under way. No second one starts until it has its answer. */
   busy = false;
-  /** A give policy that is chosen but not yet confirmed. */
-  policy = null;
+  /** Whether the player was removed from this waiting table; null while that is being found out. */
+  isBanned = false;
+  #checkedRemoval = null;
+  #unconfirmedPolicy = null;
   #feed;
   #signal;
   #onChange;
@@ -26,7 +28,7 @@ export class Controls {
   pick(rank) {
     if (rank !== this.rank) this.hint = null;
     this.rank = rank;
-    this.#onChange();
+    this.#onChange({ isExpected: true });
   }
 
   /** Forgets the pick and the hint, which an event has put out of date. */
@@ -43,11 +45,30 @@ export class Controls {
     return this.#alone(() => this.#act("join", this.#feed.game.you ? {} : joining()));
   }
 
-  leave() {
+  /** Leaving a waiting table gives its `version`, since by the next one it might close the table or forfeit a game. */
+  leave(version) {
     return this.#alone(async () => {
-      await this.#act("leave", {});
+      await this.#act("leave", { if_version: version });
       if (!this.#feed.game.you) location.hash = LOBBY;
     });
+  }
+
+  decline() {
+    return this.#alone(async () => {
+      await this.#act("decline", {});
+      location.hash = LOBBY;
+    });
+  }
+
+  /** After a removal from a waiting table, finds out whether it was of this player: the event has only a name. */
+  async checkForBan({ id, status, you, invited }, log) {
+    if (status !== "waiting" || you || invited || this.isBanned) return;
+    const removal = log.findLast(({ type, reason }) => type === "left" && reason === "removed");
+    if (!removal || removal.seq === this.#checkedRemoval) return;
+    this.#checkedRemoval = removal.seq;
+    this.isBanned = null;
+    this.isBanned = await isBannedFrom(id, this.#signal);
+    this.#onChange();
   }
 
   rematch() {
@@ -67,20 +88,27 @@ export class Controls {
     });
   }
 
+  /** As last chosen. The table that is drawn may be from before that. */
+  get givePolicy() {
+    return this.#unconfirmedPolicy ?? this.#feed.game.you?.give_policy;
+  }
+
   /** Arrow keys run through a <select> faster than the server answers, so choices are sent in turn. */
   async chooseGivePolicy(policy) {
-    const isSending = this.policy !== null;
-    this.policy = policy;
+    const isSending = this.#unconfirmedPolicy !== null;
+    this.#unconfirmedPolicy = policy;
     if (isSending) return;
-    await this.#reported(async () => {
-      for (let sent; sent !== this.policy;) {
-        sent = this.policy;
-        const { id, version: after } = this.#feed.game;
-        this.#feed.accept(await setGivePolicy(id, sent, { after, signal: this.#signal }), after);
-      }
-    });
-    this.policy = null;
+    await reporting(this.#sendGivePolicy(), this.#signal);
+    this.#unconfirmedPolicy = null;
     this.#onChange();
+  }
+
+  async #sendGivePolicy() {
+    for (let sent; sent !== this.#unconfirmedPolicy; ) {
+      sent = this.#unconfirmedPolicy;
+      const { id, version: after } = this.#feed.game;
+      this.#feed.accept(await setGivePolicy(id, sent, { after, signal: this.#signal }), after);
+    }
   }
 
   async #act(action, body) {
@@ -98,12 +126,8 @@ export class Controls {
     this.busy = true;
     clearNotice();
     this.#onChange();
-    await this.#reported(work);
+    await reporting(work(), this.#signal);
     this.busy = false;
     this.#onChange();
-  }
-
-  #reported(work) {
-    return work().catch((error) => this.#signal.aborted || showProblem(error));
   }
 }

@@ -1,27 +1,42 @@
-// Taking one's player to another device, and deleting them.
+// One's own player: renaming them, taking them to another device, and deleting them.
 
-import { currentPlayer, deletePlayer } from "../api/player.js";
+import { currentPlayer, deletePlayer, rename } from "../api/player.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { signInAddress } from "../routes.js";
 import { confirmThen } from "./confirm.js";
-import { field } from "./fields.js";
-import { showProblem } from "./notices.js";
+import { nameField, submitting } from "./fields.js";
+import { linkField } from "./link-field.js";
+import { reporting } from "./notices.js";
 
-export function account(signal) {
-  const link = new URL(`/${signInAddress(currentPlayer().token)}`, location).href;
-  const erase = () => deletePlayer(signal).catch((error) => signal.aborted || showProblem(error));
-  const askToErase = () => confirmThen(t("account.deleteQuestion"), t("account.deleteForGood"), erase);
-  return h(
-    "section.panel.stack",
-    {},
-    h(
-      "details",
-      {},
-      h("summary", {}, t("account.device")),
-      h("p.remark", {}, t("account.private")),
-      field(t("account.link"), h("input", { value: link, readonly: true, onfocus: ({ target }) => target.select() })),
-    ),
-    h("div.row", {}, h("button", { onclick: askToErase }, t("account.delete"))),
+export function account(onRenamed, signal) {
+  const { token, external_id } = currentPlayer();
+  const device = section(
+    t("account.device"),
+    h("p.remark", {}, t("account.private")),
+    linkField(t("account.link"), signInAddress(token)),
   );
+  // A player whom a backend manages can be renamed and deleted only by it.
+  const sections = external_id ? device : [renaming(onRenamed, signal), device, deleting(signal)];
+  return h("section.panel.stack.account", {}, h("h2", {}, t("account")), sections);
+}
+
+const section = (title, ...content) => h("details", {}, h("summary", {}, title), h("div.stack", {}, content));
+
+function renaming(onRenamed, signal) {
+  const onsubmit = submitting(async ({ name }) => {
+    await rename(name, signal);
+    onRenamed();
+    details.open = false;
+    details.firstElementChild.focus();
+  }, signal);
+  const form = h("form.row", { onsubmit }, nameField(currentPlayer().name), h("button", {}, t("account.save")));
+  const details = section(t("account.rename"), form);
+  return details;
+}
+
+function deleting(signal) {
+  const erase = () => reporting(deletePlayer(signal), signal);
+  const onclick = () => confirmThen(t("account.deleteQuestion"), t("account.deleteForGood"), erase);
+  return h("div.row", {}, h("button.danger", { onclick }, t("account.delete")));
 }

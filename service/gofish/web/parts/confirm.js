@@ -1,6 +1,7 @@
 // A question that must be answered before something is done.
 
 import { h } from "../dom/elements.js";
+import { guardingPresses } from "../dom/presses.js";
 import { t } from "../language.js";
 
 export function confirmThen(question, yes, action) {
@@ -16,9 +17,11 @@ export function confirmThen(question, yes, action) {
     ),
   );
   dialog.onclose = () => {
-    dialog.remove();
+    guardingPresses(() => dialog.remove());
     if (dialog.returnValue === "yes") action();
   };
-  document.querySelector("#screen").append(dialog);
-  dialog.showModal();
+  guardingPresses(() => {
+    document.querySelector("#screen").append(dialog);
+    dialog.showModal();
+  });
 }

@@ -22,6 +22,18 @@ export function tick(name, checked, label, explanation) {
   return h("label.tick", {}, h("input", { type: "checkbox", name, checked }), words);
 }
 
+/** Runs `rebuild`, and puts what had been typed and chosen under `root` into the new fields of the same names. */
+export function keepingFields(root, rebuild) {
+  const before = [...root.querySelectorAll("[name]")];
+  rebuild();
+  for (const { name, value, checked } of before) {
+    const control = root.querySelector(`[name="${name}"]`);
+    if (!control || (control.value === value && control.checked === checked)) continue;
+    Object.assign(control, control.type === "checkbox" ? { checked } : { value });
+    control.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+}
+
 /** A submit handler that runs `work(values, button)` once at a time, and shows a refusal. */
 export function submitting(work, signal) {
   let isBusy = false;

@@ -1,36 +1,60 @@
 // Games in the lobby, each a link to its table.
 
+import { secondsSince } from "../api/server-time.js";
 import { h } from "../dom/elements.js";
-import { knows, listed, t } from "../language.js";
+import { isAway, isMyMove } from "../game/standing.js";
+import { ago, knows, listed, t } from "../language.js";
 import { gameAddress } from "../routes.js";
 import { avatar, labelOf } from "./sitter.js";
 
-export function gameList(scope, games) {
-  const shown = games.filter((game) => game.status !== "cancelled");
-  return shown.length ? h("ul.games", {}, shown.map(entry)) : h("p.quiet", {}, t(`list.${scope}.none`));
+/** A panel of `rows`, headed by the list's name. It says nothing of a list that has not come (null). */
+export const gamePanel = (name, rows, onMore) =>
+  h(
+    "section.panel",
+    { "aria-labelledby": `list-${name}`, "data-key": name },
+    h("h2", { id: `list-${name}` }, t(`list.${name}`)),
+    rows && (rows.length ? h("ul.games", {}, rows) : !onMore && h("p.quiet", {}, t(`list.${name}.none`))),
+    onMore && h("button", { onclick: onMore }, t("list.more")),
+  );
+
+export const gameRow = (game) => row(game, standing(game));
+
+export function invitationRow(game, { isRematch, onAccept, onDecline }) {
+  const answers = h(
+    "div.row",
+    {},
+    h("button.primary", { onclick: onAccept }, t("invitation.accept")),
+    h("button", { onclick: onDecline }, t("invitation.decline")),
+  );
+  return row(game, `${t(isRematch ? "rematch" : "invitation")} · ${standing(game)}`, answers);
 }
 
-function entry(game) {
-  const isMyTurn = Boolean(game.turn && game.turn.seat === game.you?.seat);
-  return h(
+const row = (game, remark, buttons) =>
+  h(
     "li",
-    { "data-key": game.id },
+    { "data-key": game.id, "data-urgent": isMyMove(game) },
     h(
       "a",
-      { href: gameAddress(game.id), "data-urgent": isMyTurn },
+      { href: gameAddress(game.id) },
       h("span.faces", {}, game.seats.map(avatar)),
-      h(
-        "span.who",
-        {},
-        h("bdi.name", {}, listed(game.seats.map(labelOf))),
-        h("small", {}, isMyTurn ? t("yourTurn") : standing(game)),
-      ),
+      h("span.who", {}, h("bdi.name", {}, listed(game.seats.map(labelOf))), h("small", {}, remark)),
     ),
+    buttons,
   );
-}
 
-function standing({ status, seats, max_seats, stock_count, result, you }) {
-  if (result?.winners.includes(you?.seat)) return t("status.won");
+function standing(game) {
+  const { status, seats, max_seats, stock_count, result, updated_at, created_at } = game;
+  if (result) return `${outcome(game)} · ${ago(secondsSince(updated_at ?? created_at))}`;
+  if (isMyMove(game)) return t("yourTurn");
+  if (isAway(game)) return t("status.away");
   if (!knows(`status.${status}`)) return status;
   return t(`status.${status}`, { taken: seats.length, seats: max_seats, count: stock_count });
+}
+
+function outcome({ result: { winners }, seats, you }) {
+  if (!winners.length) return t("status.nobodyWon");
+  const others = winners.filter((seat) => seat !== you?.seat);
+  const names = listed(others.map((seat) => labelOf(seats[seat])));
+  if (others.length === winners.length) return t("status.othersWon", { names });
+  return t(others.length ? "status.shared" : "status.won", { names });
 }

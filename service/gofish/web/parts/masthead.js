@@ -1,10 +1,14 @@
-// The bar above every screen.
+// The bar above every screen, and the tab's title.
 
 import { currentPlayer } from "../api/player.js";
 import { h, icon } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { language, languages, ownName, switchLanguage, t } from "../language.js";
 import { currentRoute, LOBBY } from "../routes.js";
+
+export function setTitle({ isMyMove = false } = {}) {
+  document.title = isMyMove ? `${t("yourTurn")} · ${t("title")}` : t("title");
+}
 
 export function drawMasthead(onLanguage) {
   const onchange = ({ target }) => switchLanguage(target.value).then(onLanguage);

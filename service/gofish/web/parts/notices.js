@@ -8,8 +8,8 @@ import { knows, t } from "../language.js";
 let outage = null;
 let notice = null;
 
-export function showOutage(kind) {
-  outage = kind;
+export function showOutage(cause) {
+  outage = cause;
   draw();
 }
 
@@ -17,6 +17,9 @@ export function showProblem(error) {
   notice = explain(error);
   draw();
 }
+
+/** Shows why `work` failed, unless it was because its screen has gone. */
+export const reporting = (work, signal) => work.catch((error) => signal.aborted || showProblem(error));
 
 export function clearNotice() {
   notice = null;
@@ -33,7 +36,7 @@ export function explain(error) {
 function draw() {
   redraw(
     document.querySelector("#notices"),
-    outage && h("p.notice.outage", { role: "alert" }, t(outage)),
+    outage && h("p.notice.outage", { role: "alert" }, t(`outage.${outage}`)),
     notice &&
       h(
         "div.notice.refusal",

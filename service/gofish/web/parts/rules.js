@@ -7,8 +7,10 @@ import { duration, knows, t } from "../language.js";
 export const SWITCHES = { hit_again: true, lucky_draw: false, steal_on_miss: false, early_books: false };
 
 /** Whoever steals does not draw, and no book is smaller than a pair. */
-const isIdle = (name, { steal_on_miss, book_size }) =>
+export const isIdle = (name, { steal_on_miss, book_size }) =>
   (name === "lucky_draw" && steal_on_miss) || (name === "early_books" && book_size === 2);
+
+const isAloneWithBots = ({ status, seats }) => status !== "waiting" && seats.filter(({ bot }) => !bot).length === 1;
 
 export const howToPlay = () =>
   h(
@@ -17,9 +19,16 @@ export const howToPlay = () =>
     ["ask", "hit", "miss", "book"].map((each) => h("li", {}, t(`how.${each}`))),
   );
 
-export function houseRules({ rules, turn_seconds, is_practice, visibility, hints }) {
+export function houseRules(game) {
+  const { rules, turn_seconds, is_practice, visibility, hints } = game;
   const switches = Object.keys(SWITCHES).filter((name) => rules[name] && !isIdle(name, rules));
-  const keys = [`giving.${rules.giving}`, ...switches, !rules.hit_again && "one_ask", `end.${rules.end}`];
+  const keys = [
+    `giving.${rules.giving}`,
+    ...switches,
+    switches.includes("early_books") && "leftovers",
+    !rules.hit_again && "one_ask",
+    `end.${rules.end}`,
+  ];
   const sentences = [
     rules.hand_size && t("rule.hand_size", { count: rules.hand_size }),
     t("rule.book_size", { count: rules.book_size }),
@@ -27,8 +36,8 @@ export function houseRules({ rules, turn_seconds, is_practice, visibility, hints
       .map((key) => `rule.${key}`)
       .filter(knows)
       .map((key) => t(key)),
-    turn_seconds && t("rule.clock", { time: duration(turn_seconds) }),
-    t(`rule.visibility.${visibility}`),
+    turn_seconds && t(isAloneWithBots(game) ? "rule.clock.alone" : "rule.clock", { time: duration(turn_seconds) }),
+    knows(`rule.visibility.${visibility}`) && t(`rule.visibility.${visibility}`),
     t(hints ? "rule.hints" : "rule.no_hints"),
     is_practice && t("rule.practice"),
   ];

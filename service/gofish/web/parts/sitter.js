@@ -1,6 +1,7 @@
 // Who sits in a seat: their picture, and what they are.
 
 import { h, icon } from "../dom/elements.js";
+import { hasHost } from "../game/standing.js";
 import { knows, t } from "../language.js";
 
 export function avatar({ seat, name, bot, stand_in }) {
@@ -15,7 +16,7 @@ export function roleOf({ seat, bot, stand_in }, game) {
   if (stand_in) return t("role.standIn");
   const roles = [
     seat === game.you?.seat && t("role.you"),
-    game.status === "waiting" && seat === game.host && t("role.host"),
+    game.status === "waiting" && hasHost(game) && seat === game.host && t("role.host"),
   ];
   return roles.filter(Boolean).join(", ");
 }

@@ -1,18 +1,22 @@
 // One game. The feed brings Games, the playback paces their events, and the views draw what it has reached.
 
 import { Feed } from "../api/feed.js";
+import { followRematch } from "../api/rematch.js";
 import { h, icon } from "../dom/elements.js";
+import { guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
 import { Controls } from "../game/controls.js";
 import { Playback } from "../game/playback.js";
+import { isMyMove } from "../game/standing.js";
 import { t } from "../language.js";
 import { announce } from "../parts/announcements.js";
+import { setTitle } from "../parts/masthead.js";
 import { explain } from "../parts/notices.js";
 import { LOBBY } from "../routes.js";
 import { runClock } from "../table/clock.js";
 import { felt } from "../table/felt.js";
 import { animate, landAll } from "../table/flights.js";
-import { keepingFocus } from "../table/keyboard.js";
+import { keepingFocus, recoverFocus } from "../table/keyboard.js";
 import { prompt, question } from "../table/prompt.js";
 import { sidebar } from "../table/sidebar.js";
 import { waitingRoom } from "../table/waiting-room.js";
@@ -20,7 +24,7 @@ import { waitingRoom } from "../table/waiting-room.js";
 export async function showGame(root, { gameId }, signal) {
   let announcedVersion = null;
   let isClosed = false;
-  let wasWaiting = false;
+  let rematch = null;
 
   const playback = new Playback({ onEvent, onRest });
   const feed = new Feed(gameId, {
@@ -38,29 +42,33 @@ export async function showGame(root, { gameId }, signal) {
   }
 
   function onRest() {
+    const { game, log } = playback;
+    controls.checkForBan(game, log);
     landAll();
     draw();
-    const { game } = playback;
     if (signal.aborted || announcedVersion === game.version) return;
     announcedVersion = game.version;
     if (isMyMove(game)) announce(question(game));
   }
 
-  function draw() {
+  function onRematch(standing) {
+    rematch = standing;
+    draw();
+  }
+
+  function draw({ isExpected } = {}) {
     if (signal.aborted || isClosed) return;
     const { game, event, log } = playback;
     // Moves are offered only once the table has caught up, so that they fit what the player sees.
     const can = !event && isMyMove(game) ? game.you.can : null;
-    const scene = { game, event, log, can, controls, skip: () => playback.skip(), draw };
-    document.title = isMyMove(feed.game) ? `${t("yourTurn")} · ${t("title")}` : t("title");
-    keepingFocus(root, () => redraw(root, view(scene)));
-    // The waiting room is a long page, and the table must not inherit its scroll position.
-    if (wasWaiting && game.status !== "waiting") scrollTo(0, 0);
-    wasWaiting = game.status === "waiting";
+    const scene = { game, event, log, can, controls, rematch, skip: () => playback.skip() };
+    setTitle({ isMyMove: isMyMove(feed.game) });
+    guardingPresses(() => keepingFocus(root, () => redraw(root, view(scene))), { isExpected });
   }
 
-  function onkeydown({ key }) {
-    if (key !== "Escape" || document.querySelector("dialog")) return;
+  function onkeydown(event) {
+    if (document.querySelector("dialog")) return;
+    if (event.key !== "Escape") return recoverFocus(root, event);
     if (playback.event) playback.skip();
     else if (controls.rank) controls.pick(null);
   }
@@ -70,14 +78,17 @@ export async function showGame(root, { gameId }, signal) {
   runClock(root, signal);
   try {
     await feed.follow();
+    if (mayRematch(feed.game)) await followRematch(feed, onRematch, signal);
   } catch (error) {
     if (signal.aborted) return;
     isClosed = true;
-    redraw(root, deadEnd(explain(error)));
+    setTitle();
+    guardingPresses(() => redraw(root, deadEnd(error.code === "not_seated" ? t("private") : explain(error))));
   }
 }
 
-const isMyMove = ({ turn, you }) => Boolean(turn && turn.seat === you?.seat);
+// Only the backend can follow up a game that it opened.
+const mayRematch = (game) => game.result && game.you && game.organizer !== "admin";
 
 function view(scene) {
   const { game, event } = scene;

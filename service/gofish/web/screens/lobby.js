@@ -1,112 +1,122 @@
-// Ways to start a game, and lists of games to return to, join or watch.
+// What waits for the player, then ways to start a game, then games to return to, join or watch.
 
-import { createGame, listGames } from "../api/games.js";
-import { currentPlayer, rename } from "../api/player.js";
-import { mayMend } from "../api/request.js";
+import { act, createGame, findMatch, joining } from "../api/games.js";
+import { ALL, GameList } from "../api/lists.js";
+import { currentPlayer } from "../api/player.js";
 import { h } from "../dom/elements.js";
+import { guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
 import { account } from "../parts/account.js";
-import { choice, LEVELS, nameField, submitting } from "../parts/fields.js";
-import { gameList } from "../parts/game-list.js";
-import { showProblem } from "../parts/notices.js";
+import { choice, LEVELS, submitting } from "../parts/fields.js";
+import { gamePanel, gameRow, invitationRow } from "../parts/game-list.js";
+import { setTitle } from "../parts/masthead.js";
+import { clearNotice, reporting } from "../parts/notices.js";
 import { levelName } from "../parts/sitter.js";
-import { pause } from "../pause.js";
 import { goToGame, NEW_TABLE } from "../routes.js";
+import { canRemember } from "../storage.js";
 
-const REFRESH_MS = 5000;
-const PAGE_SIZE = 8;
+const OFTEN_MS = 5000;
+const SELDOM_MS = 15_000;
 
 export function showLobby(root, _route, signal) {
-  const greeting = h("h1", {}, t("lobby.hello", currentPlayer()));
-  const onRename = submitting(async ({ name }) => {
-    await rename(name, signal);
-    greeting.textContent = t("lobby.hello", currentPlayer());
-    renaming.open = false;
-    renaming.firstElementChild.focus();
-  }, signal);
-  const renaming = h(
-    "details.rename",
-    {},
-    h("summary", {}, t("lobby.rename")),
-    h("form.row", { onsubmit: onRename }, nameField(currentPlayer().name), h("button", {}, t("lobby.save"))),
-  );
-  const friends = h(
-    "section.panel.stack",
-    {},
-    h("h2", {}, t("welcome.friends")),
-    h("p", {}, t("lobby.friends")),
-    h("div.row", {}, h("a.button.primary", { href: NEW_TABLE }, t("newTable"))),
-  );
-  const lists = ["mine", "open", "live"].map((scope) => liveList(scope, signal));
+  const list = (query) => new GameList(query, draw, signal);
+  const turn = list({ scope: "turn", limit: ALL });
+  const invited = list({ scope: "invited", limit: ALL });
+  // An old game that is still going may lie many pages down among the recent ones.
+  const unfinished = list({ scope: "mine", status: "waiting,playing", limit: ALL });
+  const recent = list({ scope: "mine" });
+  const open = list({ scope: "open" });
+  const live = list({ scope: "live" });
+
+  const greeting = h("h1");
+  const pending = h("div.pending");
+  const others = h("div.columns.lists");
+
+  function draw() {
+    if (signal.aborted || !currentPlayer()) return;
+    setTitle({ isMyMove: Boolean(turn.games?.length) });
+    const more = (paged) => paged.hasMore && (() => reporting(paged.showMore(), signal));
+    const mine = turn.games && unfinished.games && recent.games && theRest(turn.games, unfinished.games, recent.games);
+    guardingPresses(() => {
+      greeting.textContent = t("lobby.hello", currentPlayer());
+      redraw(
+        pending,
+        turn.games?.length > 0 && gamePanel("turn", turn.games.map(gameRow)),
+        invited.games?.length > 0 && gamePanel("invited", invited.games.map(invitation)),
+      );
+      redraw(
+        others,
+        gamePanel("mine", mine?.map(gameRow), more(recent)),
+        gamePanel("open", open.games?.map(gameRow), more(open)),
+        gamePanel("live", live.games?.map(gameRow), more(live)),
+      );
+    });
+  }
+
+  function invitation(game) {
+    const answer = (action, body, onDone) => async () => {
+      clearNotice();
+      await reporting(act(game.id, action, body, { signal }).then(onDone), signal);
+      await reporting(invited.load(), signal);
+    };
+    return invitationRow(game, {
+      isRematch: recent.games?.some(({ rematch_id }) => rematch_id === game.id),
+      onAccept: answer("join", joining(), () => goToGame(game.id)),
+      onDecline: answer("decline", {}),
+    });
+  }
+
   root.append(
     h(
       "div.lobby",
       {},
-      h("div.greeting", {}, greeting, renaming),
-      h("div.columns", {}, quickGame(signal), friends),
-      h("div.columns", {}, lists),
-      account(signal),
+      greeting,
+      !canRemember() && h("p.remark", {}, t("noStorage")),
+      pending,
+      h("div.columns", {}, quickMatch(signal), botGame(signal), friends()),
+      others,
+      account(draw, signal),
       h("p.footer", {}, h("a", { href: "/docs" }, t("apiLink"))),
     ),
   );
+  draw();
+  reporting(turn.watch(), signal);
+  for (const each of [invited, open]) reporting(each.poll(OFTEN_MS), signal);
+  for (const each of [unfinished, recent, live]) reporting(each.poll(SELDOM_MS), signal);
 }
 
-function quickGame(signal) {
+/** The player's games that do not need their move: those still going, and then the latest to finish. */
+function theRest(turn, unfinished, recent) {
+  const oldestFirst = [...unfinished, ...recent].toSorted((a, b) => a.version - b.version);
+  const games = new Map(oldestFirst.map((game) => [game.id, game]));
+  for (const { id } of turn) games.delete(id);
+  // Games that are going keep their order, so that a move in one does not shuffle the rows.
+  const time = (game) => Date.parse((game.result && game.updated_at) ?? game.created_at);
+  return [...games.values()]
+    .filter(({ status }) => status !== "cancelled")
+    .toSorted((a, b) => Boolean(a.result) - Boolean(b.result) || time(b) - time(a));
+}
+
+const way = (name, attributes, ...controls) =>
+  h("form.panel.stack", attributes, h("h2", {}, t(name)), h("p", {}, t(`${name}.about`)), h("div.row", {}, controls));
+
+function quickMatch(signal) {
+  const onsubmit = submitting(async () => goToGame((await findMatch(signal)).id), signal);
+  return way("lobby.match", { onsubmit }, h("button.primary", {}, t("lobby.playNow")));
+}
+
+function botGame(signal) {
   const onsubmit = submitting(async ({ level, count }) => {
     goToGame((await createGame({ bots: Array(Number(count)).fill(level) }, signal)).id);
   }, signal);
-  return h(
-    "form.panel.stack",
+  return way(
+    "lobby.bots",
     { onsubmit },
-    h("h2", {}, t("lobby.quick")),
-    h("p", {}, t("lobby.bots")),
-    h(
-      "div.row",
-      {},
-      choice(t("lobby.botCount"), { name: "count" }, [1, 2, 3, 4, 5], 1),
-      choice(t("level"), { name: "level" }, LEVELS, "medium", levelName),
-      h("button.primary", {}, t("playBot")),
-    ),
+    choice(t("lobby.botCount"), { name: "count" }, [1, 2, 3, 4, 5], 1),
+    choice(t("level"), { name: "level" }, LEVELS, "medium", levelName),
+    h("button.primary", {}, t("playBot")),
   );
 }
 
-function liveList(scope, signal) {
-  const section = h("section.panel", { "aria-labelledby": `list-${scope}` });
-  const heading = () => h("h2", { id: `list-${scope}` }, t(`list.${scope}`));
-  let pages = 1;
-
-  async function load() {
-    const wanted = pages;
-    const games = [];
-    let cursor;
-    for (let page = 0; page < wanted && cursor !== null; page++) {
-      const answer = await listGames({ scope, cursor, limit: PAGE_SIZE }, signal);
-      games.push(...answer.games);
-      cursor = answer.next_cursor;
-    }
-    if (wanted !== pages) return;
-    redraw(section, heading(), gameList(scope, games), cursor && h("button", { onclick: showMore }, t("list.more")));
-  }
-
-  function showMore() {
-    pages++;
-    load().catch(report);
-  }
-
-  async function keepLoading() {
-    while (!signal.aborted) {
-      if (!document.hidden || !section.children[1]) await load().catch(unlessPassing);
-      await pause(REFRESH_MS, signal);
-    }
-  }
-
-  function unlessPassing(error) {
-    if (!mayMend(error)) throw error;
-  }
-
-  const report = (error) => signal.aborted || showProblem(error);
-  section.append(heading());
-  keepLoading().catch(report);
-  return section;
-}
+const friends = () => way("lobby.friends", {}, h("a.button.primary", { href: NEW_TABLE }, t("newTable")));

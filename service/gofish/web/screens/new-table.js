@@ -4,7 +4,7 @@ import { createGame } from "../api/games.js";
 import { h } from "../dom/elements.js";
 import { duration, t } from "../language.js";
 import { choice, submitting, tick } from "../parts/fields.js";
-import { SWITCHES } from "../parts/rules.js";
+import { isIdle, SWITCHES } from "../parts/rules.js";
 import { goToGame } from "../routes.js";
 
 const MOST_CARDS_DEALT = 50;
@@ -60,10 +60,15 @@ function ruleFields() {
 }
 
 function keepInStep({ target, currentTarget: { elements } }) {
-  const { hand_size, max_seats, visibility, hints } = elements;
+  const { hand_size, max_seats, visibility, hints, steal_on_miss, book_size } = elements;
   const largestHand = Math.floor(MOST_CARDS_DEALT / max_seats.value);
   for (const option of hand_size.options) option.disabled = option.value > largestHand;
   if (hand_size.value > largestHand) hand_size.value = largestHand;
+  const rules = { steal_on_miss: steal_on_miss.checked, book_size: Number(book_size.value) };
+  for (const name of Object.keys(SWITCHES)) {
+    elements[name].disabled = isIdle(name, rules);
+    if (elements[name].disabled) elements[name].checked = false;
+  }
   // Until the host chooses, hints are on among friends and off among strangers.
   if (target === hints) hints.dataset.chosen = "";
   if (!("chosen" in hints.dataset)) hints.checked = visibility.value !== "public";

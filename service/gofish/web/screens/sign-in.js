@@ -1,7 +1,8 @@
 // Signs in with the token from a link, asking first if that would replace another player.
 
 import { announcePlayer, currentPlayer, readPlayer, signIn } from "../api/player.js";
-import { h } from "../dom/elements.js";
+import { h, icon } from "../dom/elements.js";
+import { guardingPresses } from "../dom/presses.js";
 import { t } from "../language.js";
 import { explain } from "../parts/notices.js";
 
@@ -13,8 +14,11 @@ export async function showSignIn(root, token, signal, onSettled) {
     announcePlayer();
   }
 
-  const ask = (sentence, ...buttons) =>
-    root.append(h("section.panel.stack.narrow", {}, h("p", { role: "alert" }, sentence), h("div.row", {}, buttons)));
+  function ask(sentence, ...buttons) {
+    const words = [h("h1", {}, t("signIn")), h("p", { role: "alert" }, sentence)];
+    guardingPresses(() => root.append(h("section.panel.dead-end", {}, icon("fish"), words, h("div.row", {}, buttons))));
+  }
+
   const button = (tag, words, player) => h(tag, { onclick: () => settle(player) }, words);
 
   let player;

@@ -1,9 +1,10 @@
 // For somebody with no name yet: at the front door, or following a link to a table.
 
 import { createGame } from "../api/games.js";
-import { announcePlayer, currentPlayer, formerName, signUp } from "../api/player.js";
+import { announcePlayer, currentPlayer, formerName, rename, signUp } from "../api/player.js";
 import { Problem } from "../api/request.js";
 import { h } from "../dom/elements.js";
+import { guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
 import { cardFace } from "../parts/card.js";
@@ -12,9 +13,6 @@ import { howToPlay } from "../parts/rules.js";
 import { gameAddress } from "../routes.js";
 import { canRemember } from "../storage.js";
 
-// Outlives the screen, which a change of language builds again.
-let typedName = null;
-
 export function showWelcome(root, { gameId }, signal) {
   let needsKey = false;
   let wantsFriends = false;
@@ -22,8 +20,7 @@ export function showWelcome(root, { gameId }, signal) {
   const onsubmit = submitting(async ({ name, key }, button) => {
     try {
       // The player exists already if it was their first game that failed.
-      // No key has other characters, and a header could not carry them.
-      if (!currentPlayer()) await signUp(name, key?.trim().replace(/[^ -~]/g, "?"), signal);
+      await (currentPlayer() ? rename(name, signal) : signUp(name, key, signal));
     } catch (error) {
       if (error.status !== 401) throw error;
       if (!needsKey) wantsFriends = button?.value === "friends";
@@ -39,27 +36,28 @@ export function showWelcome(root, { gameId }, signal) {
   function askForKey() {
     if (needsKey) throw new Problem(401, { code: "signup_key" });
     needsKey = true;
-    draw();
+    guardingPresses(draw);
     root.querySelector("[name=key]").focus();
   }
 
   function draw() {
     // Enter presses the first button, so once the key is asked for, only the one that was chosen stays.
-    const bot = h("button.primary", { value: "bot", "data-key": "bot" }, t("playBot"));
-    const friends = h("button", { value: "friends", "data-key": "friends" }, t("welcome.friends"));
+    const bot = h("button.primary", { value: "bot" }, t("playBot"));
+    const friends = h(needsKey ? "button.primary" : "button", { value: "friends" }, t("welcome.friends"));
     const ways = needsKey ? (wantsFriends ? friends : bot) : [bot, friends];
     const buttons = gameId ? h("button.primary", {}, t("welcome.join")) : ways;
     const form = h(
       "form.stack",
-      { onsubmit, oninput: ({ currentTarget }) => (typedName = currentTarget.elements.name.value) },
+      { onsubmit },
       formerName() && h("p.remark", { role: "alert" }, t("welcome.again")),
-      !canRemember() && h("p.remark", {}, t("welcome.noStorage")),
-      nameField(typedName ?? formerName()),
+      !canRemember() && h("p.remark", {}, t("noStorage")),
+      nameField(formerName()),
       needsKey && field(t("welcome.key"), h("input", { name: "key", type: "password", required: true })),
       h("div.row", {}, buttons),
+      gameId && !formerName() && h("small", {}, t("welcome.noPlayer")),
     );
     const hero = h("div.hero", { "aria-hidden": "true" }, ["8C", "JD", "KS", "QH", "AS"].map(cardFace));
-    const heading = [h("h1", {}, t("title")), h("p.lead", {}, t(gameId ? "welcome.invited" : "welcome.lead"))];
+    const heading = [h("h1", {}, t("title")), h("p.lead", {}, t(gameId ? "welcome.table" : "welcome.lead"))];
     redraw(
       root,
       h(

@@ -1,4 +1,4 @@
-// The time left for a move.
+// The time left for a move, or until bots fill a quick match.
 
 import { secondsUntil } from "../api/server-time.js";
 import { h, svg } from "../dom/elements.js";
@@ -9,7 +9,12 @@ import { announce } from "../parts/announcements.js";
 const TICK_MS = 250;
 const WARNING_SECONDS = 10;
 
-export function clock({ turn: { deadline }, turn_seconds: allowed }, isMine) {
+export const clock = ({ turn, turn_seconds }, isMine) => dial(turn.deadline, turn_seconds, isMine);
+
+export const countdown = ({ starts_at, created_at }) =>
+  dial(starts_at, (Date.parse(starts_at) - Date.parse(created_at)) / 1000, false);
+
+function dial(deadline, allowed, isMine) {
   const data = { "data-deadline": deadline, "data-allowed": allowed, "data-mine": isMine };
   return h("div.clock", { role: "timer", "aria-label": t("clock"), ...data }, face(deadline, allowed));
 }

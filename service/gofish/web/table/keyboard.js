@@ -28,6 +28,11 @@ export function keepingFocus(root, draw) {
 
 const nextStep = (root) => NEXT_STEPS.map((selector) => root.querySelector(selector)).find(Boolean);
 
+/** With the focus on no control, as after a click on the felt, an arrow key brings it back to the game. */
+export function recoverFocus(root, { key, target }) {
+  if (["ArrowLeft", "ArrowRight"].includes(key) && target.matches("body, #screen, .prompt")) nextStep(root)?.focus();
+}
+
 export function moveAlong(event) {
   const buttons = [...event.currentTarget.querySelectorAll("button")];
   const here = buttons.indexOf(event.target);

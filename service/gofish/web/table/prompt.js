@@ -2,6 +2,7 @@
 
 import { h } from "../dom/elements.js";
 import { rankOf } from "../game/cards.js";
+import { isAway, isRemoved } from "../game/standing.js";
 import { rankForms, t } from "../language.js";
 import { avatar, labelOf } from "../parts/sitter.js";
 import { clock } from "./clock.js";
@@ -24,23 +25,24 @@ export function question({ turn, seats }, rank) {
 }
 
 function turn(scene) {
-  const { game, event, can, controls, skip } = scene;
-  const isAway = game.you && game.seats[game.you.seat].stand_in;
+  const { game, event, log, can, controls, skip } = scene;
+  const mayReturn = isAway(game) && !isRemoved(game, log);
   const buttons = [
     can && [asks(scene), gives(scene), lays(scene)],
     can && game.hints && h("button.hint", { onclick: () => controls.askForHint() }, t("hint")),
-    isAway && h("button.primary", { "data-key": "return", onclick: () => controls.join() }, t("takeSeatBack")),
+    mayReturn && h("button.primary", { "data-key": "return", onclick: () => controls.join() }, t("takeSeatBack")),
     event && h("button.skip", { onclick: skip }, t("skip")),
   ];
   return [
     !event && game.turn?.deadline && clock(game, Boolean(can)),
-    h("p.question", { id: "prompt-question" }, isAway ? t("prompt.away") : status(scene)),
+    h("p.question", { id: "prompt-question" }, status(scene)),
     h("div.moves", { role: "group", "aria-labelledby": "prompt-question", onkeydown: moveAlong }, buttons),
     controls.hint && h("p.remark.why", {}, controls.hint.why),
   ];
 }
 
-function status({ game, event, can, controls }) {
+function status({ game, event, log, can, controls }) {
+  if (isAway(game)) return t(isRemoved(game, log) ? "prompt.removed" : "prompt.away");
   if (event) return t(game.you ? "prompt.playing" : "prompt.watching");
   if (can) return question(game, controls.rank);
   const name = labelOf(game.seats[game.turn.seat]);
@@ -53,14 +55,9 @@ function asks(scene) {
   if (!can.ask || !controls.rank) return null;
   return can.ask.targets.map((target) => {
     const seat = game.seats[target];
-    const words = can.ask.targets.length > 1 ? labelOf(seat) : t("move.ask", { name: labelOf(seat) });
-    return move(
-      scene,
-      "ask",
-      { rank: controls.rank, target },
-      [avatar(seat), h("bdi.name", {}, words)],
-      t("move.ask", seat),
-    );
+    const label = t("move.ask", { name: labelOf(seat) });
+    const words = can.ask.targets.length > 1 ? labelOf(seat) : label;
+    return move(scene, "ask", { rank: controls.rank, target }, [avatar(seat), h("bdi.name", {}, words)], label);
   });
 }
 
@@ -88,7 +85,8 @@ function move({ game, controls }, action, body, content, label) {
   return h(
     action === "lay" ? "button.move" : "button.move.primary",
     {
-      "data-key": `${action} ${Object.values(body)}`,
+      // With the version, the same move at the next turn is a new button.
+      "data-key": `${game.version} ${action} ${Object.values(body)}`,
       "data-action": action,
       "data-hinted": isHinted,
       "aria-label": label,

@@ -1,11 +1,14 @@
 // Who won, and the way to a rematch.
 
 import { h } from "../dom/elements.js";
+import { isRemoved } from "../game/standing.js";
 import { knows, listed, t } from "../language.js";
 import { avatar, labelOf } from "../parts/sitter.js";
-import { LOBBY } from "../routes.js";
+import { gameAddress, LOBBY } from "../routes.js";
 
-export function result({ game, controls }) {
+export function result(scene) {
+  const { game, log, controls } = scene;
+  const rematch = isRemoved(game, log) ? null : scene.rematch;
   const { winners, reason, forfeited } = game.result;
   const hasForfeited = ({ seat }) => forfeited.includes(seat);
   const standings = game.seats.toSorted((a, b) => hasForfeited(a) - hasForfeited(b) || b.books.length - a.books.length);
@@ -29,15 +32,15 @@ export function result({ game, controls }) {
     h("h2", {}, headline(game)),
     knows(`result.${reason}`) && h("p.quiet", {}, t(`result.${reason}`)),
     h("ol.standings", {}, standings.map(line)),
-    game.you && game.rematch_id && h("p.remark", {}, t("rematch.open")),
-    h(
-      "div.moves",
-      {},
-      game.you &&
-        h("button.primary", { onclick: () => controls.rematch() }, t(game.rematch_id ? "rematch.join" : "rematch")),
-      h("a.button", { href: LOBBY }, t("toLobby")),
-    ),
+    knows(`rematch.${rematch}`) && h("p.remark", {}, t(`rematch.${rematch}`)),
+    h("div.moves", {}, wayToRematch(rematch, game, controls), h("a.button", { href: LOBBY }, t("toLobby"))),
   );
+}
+
+function wayToRematch(rematch, game, controls) {
+  if (rematch === "seated") return h("a.button.primary", { href: gameAddress(game.rematch_id) }, t("rematch.go"));
+  const words = { none: t("rematch"), open: t("rematch.join") }[rematch];
+  return words && h("button.primary", { onclick: () => controls.rematch() }, words);
 }
 
 function headline({ result: { winners }, seats, you }) {

@@ -2,6 +2,7 @@
 
 import { h } from "../dom/elements.js";
 import { currentPace, PACES, setPace } from "../game/playback.js";
+import { isAway } from "../game/standing.js";
 import { t } from "../language.js";
 import { confirmThen } from "../parts/confirm.js";
 import { choice } from "../parts/fields.js";
@@ -9,7 +10,7 @@ import { houseRules, howToPlay } from "../parts/rules.js";
 
 export function sidebar(scene) {
   const { game, log, controls } = scene;
-  const isPlaying = game.status === "playing" && game.you && !game.seats[game.you.seat].stand_in;
+  const isPlaying = game.status === "playing" && game.you && !isAway(game);
   const leave = () => confirmThen(t("leave.question"), t("leave"), () => controls.leave());
   return h(
     "aside.sidebar",
@@ -36,8 +37,8 @@ export function sidebar(scene) {
 export function givePolicy({ game, controls }) {
   if (game.rules.giving !== "choice") return null;
   const onchange = ({ target }) => controls.chooseGivePolicy(target.value);
-  const chosen = controls.policy ?? game.you.give_policy;
-  return choice(t("policy"), { onchange }, ["all", "one", "decide"], chosen, (policy) => t(`policy.${policy}`));
+  const wording = (policy) => t(`policy.${policy}`);
+  return choice(t("policy"), { onchange }, ["all", "one", "decide"], controls.givePolicy, wording);
 }
 
 // Every event has `text`, so one of a type that this page has never heard of is logged like any other.

@@ -1,98 +1,101 @@
-// A table before the deal: its seats, its link, its rules and the host's controls.
+// A table before the deal: who may come, its seats, its rules and the host's controls.
 
+import { currentPlayer } from "../api/player.js";
 import { h } from "../dom/elements.js";
+import { hasHost } from "../game/standing.js";
 import { t } from "../language.js";
-import { announce } from "../parts/announcements.js";
 import { confirmThen } from "../parts/confirm.js";
 import { LEVELS } from "../parts/fields.js";
+import { linkField } from "../parts/link-field.js";
 import { houseRules } from "../parts/rules.js";
-import { levelName, nameplate } from "../parts/sitter.js";
+import { labelOf, levelName, nameplate } from "../parts/sitter.js";
 import { gameAddress } from "../routes.js";
+import { countdown } from "./clock.js";
 import { givePolicy } from "./sidebar.js";
 
-let copiedLink = null;
-
 export function waitingRoom(scene) {
+  const { game } = scene;
+  return h(
+    "div.narrow.waiting",
+    { "data-version": game.version },
+    h("h1", { tabindex: -1 }, t("waiting")),
+    game.starts_at && botsCountdown(game),
+    game.you ? whoMayCome(game) : sitOrWatch(scene),
+    seats(scene),
+    h("section.panel.stack", {}, h("h2", {}, t("houseRules")), houseRules(game), game.you && givePolicy(scene)),
+  );
+}
+
+const panel = (name, ...content) => h("section.panel.stack", { "data-key": name }, content);
+
+const botsCountdown = (game) => h("section.panel.countdown", {}, countdown(game), h("p", {}, t("waiting.bots")));
+
+function whoMayCome({ id, invited, seats }) {
+  if (!invited) return panel("link", linkField(t("waiting.link"), gameAddress(id)));
+  const count = invited.filter((playerId) => !seats.some((seat) => seat.player_id === playerId)).length;
+  return panel("invited", h("p", {}, count ? t("waiting.invited", { count }) : t("waiting.nobodyInvited")));
+}
+
+function sitOrWatch({ game, controls }) {
+  const me = currentPlayer();
+  const watching = h("p.quiet", {}, t(game.visibility === "private" ? "waiting.noWatching" : "waiting.watching"));
+  const barred = (sentence) => panel("barred", h("p", {}, sentence), watching);
+  if (controls.isBanned) return barred(t("waiting.removed"));
+  if (game.invited && !game.invited.includes(me?.id)) return barred(t("waiting.notInvited"));
+  if (controls.isBanned === null) return null;
+  return panel(
+    "choice",
+    h("h2", {}, t("waiting.choice")),
+    game.seats.some(({ name, bot }) => !bot && name === me?.name) && h("p.remark", {}, t("waiting.namesake", me)),
+    h(
+      "div.row",
+      {},
+      h("button.primary", { onclick: () => controls.join() }, t("waiting.join")),
+      game.invited && h("button", { onclick: () => controls.decline() }, t("invitation.decline")),
+    ),
+    watching,
+  );
+}
+
+function seats(scene) {
   const { game, log, controls } = scene;
-  const isHost = Boolean(game.you) && game.you.seat === game.host && game.organizer !== "admin";
+  const isHost = hasHost(game) && game.you?.seat === game.host;
   const move = (action, body) => () => controls.move(game.version, action, body);
-  const canStart = game.seats.length > 1;
-
-  // A bot can be added again, but a person who is removed cannot return.
-  function remove(seat) {
-    const send = move("remove", { target: seat.seat });
-    return seat.player_id ? () => confirmThen(t("waiting.removeQuestion", seat), t("waiting.remove"), send) : send;
-  }
-
-  function leave() {
-    const isLastPerson = game.seats.filter((seat) => seat.player_id).length === 1;
-    if (isLastPerson) confirmThen(t("waiting.closeQuestion"), t("waiting.close"), () => controls.leave());
-    else controls.leave();
-  }
-
   const taken = (seat) =>
     h(
       "li",
       { "data-key": seat.player_id ?? seat.name },
       nameplate(seat, game),
-      isHost &&
-        seat.seat !== game.host &&
-        h(
-          "button",
-          { "aria-label": t("waiting.removeName", seat), onclick: remove(seat) },
-          t("waiting.remove"),
-        ),
+      isHost && seat.seat !== game.host && removeButton(seat, scene),
     );
   const free = () => h("li.free", {}, t("waiting.free"));
   const addBot = (level) =>
     h("button", { onclick: move("bots", { level }) }, `+ ${t("role.bot", { level: levelName(level) })}`);
-
-  const seats = h(
-    "section.panel.stack",
-    {},
+  const start = h("button.primary", { "data-key": "start", onclick: move("start") }, t("waiting.start"));
+  return panel(
+    "seats",
     h("h2", {}, t("status.waiting", { taken: game.seats.length, seats: game.max_seats })),
     h("ol.chairs", {}, game.seats.map(taken), Array.from({ length: game.max_seats - game.seats.length }, free)),
     h("p.quiet", {}, log.at(-1)?.text),
     isHost && h("div.row", { role: "group", "aria-label": t("waiting.addBot") }, LEVELS.map(addBot)),
-    h("p.quiet", {}, t(isHost ? "waiting.host" : "waiting.guest")),
-    h(
-      "div.row",
-      {},
-      isHost && canStart && h("button.primary", { "data-key": "start", onclick: move("start") }, t("waiting.start")),
-      !game.you && h("button.primary", { "data-key": "join", onclick: () => controls.join() }, t("waiting.join")),
-      game.you && h("button", { onclick: leave }, t("leave")),
-    ),
-  );
-  return h(
-    "div.narrow.waiting",
-    { "data-version": game.version },
-    h("h1", { tabindex: -1 }, t("waiting")),
-    invitation(scene),
-    seats,
-    h("section.panel.stack", {}, h("h2", {}, t("houseRules")), houseRules(game), game.you && givePolicy(scene)),
+    h("p.quiet", {}, isHost ? t("waiting.host") : t(hasHost(game) ? "waiting.guest" : "waiting.noHost")),
+    game.you && h("div.row", { "data-key": "own" }, isHost && game.seats.length > 1 && start, leaveButton(scene)),
   );
 }
 
-function invitation({ game, draw }) {
-  const link = new URL(`/${gameAddress(game.id)}`, location).href;
+function removeButton(seat, { game, controls }) {
+  const name = labelOf(seat);
+  // A bot can be added again, but a person who is removed cannot return. Their id holds while the question is open.
+  const ban = () => controls.move(undefined, "remove", { target: seat.player_id });
+  const onclick = seat.player_id
+    ? () => confirmThen(t("waiting.removeQuestion", { name }), t("waiting.remove"), ban)
+    : () => controls.move(game.version, "remove", { target: seat.seat });
+  return h("button", { "aria-label": t("waiting.removeName", { name }), onclick }, t("waiting.remove"));
+}
 
-  async function copy() {
-    document.querySelector("#link").select();
-    // Over plain HTTP there is no Clipboard API, and elsewhere it may be refused.
-    const isCopied = await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
-    );
-    if (!isCopied && !document.execCommand("copy")) return;
-    copiedLink = link;
-    announce(t("waiting.copied"));
-    draw();
-  }
-
-  return h(
-    "section.panel.row.invitation",
-    {},
-    h("label.field", {}, h("span", {}, t("waiting.link")), h("input", { id: "link", value: link, readonly: true })),
-    h("button.primary", { onclick: copy }, t(copiedLink === link ? "waiting.copied" : "waiting.copy")),
-  );
+function leaveButton({ game, controls }) {
+  const leave = () => controls.leave(game.version);
+  const isLastPerson = game.seats.filter((seat) => seat.player_id).length === 1;
+  const onclick = isLastPerson ? () => confirmThen(t("waiting.closeQuestion"), t("waiting.close"), leave) : leave;
+  return h("button", { onclick }, t("leave"));
 }
