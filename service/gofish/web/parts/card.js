@@ -42,6 +42,7 @@ export function cardFace(card) {
       corner(),
       corner("rotate(180 50 70)"),
       centre(rank, suit),
+      svg("g.large-suit", {}, drawing(`suit-${suit}`, [58, 100], 56)),
     ),
   );
 }
