@@ -15,6 +15,7 @@ export function hand({ game, can, controls }) {
       {
         "data-key": rank,
         "data-rank": rank,
+        "data-count": cards.length > 1 && cards.length,
         "data-wanted": Boolean(can?.give && game.turn.rank === rank),
         "aria-label": `${rankForms(rank).Plural}: ${listed(cards.map(cardName))}`,
         "aria-pressed": String(isPicked),
