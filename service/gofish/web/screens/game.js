@@ -59,6 +59,8 @@ export async function showGame(root, { gameId }, signal) {
   function draw({ isExpected } = {}) {
     if (signal.aborted || isClosed) return;
     const { game, event, log } = playback;
+    // The table takes the place of a waiting room that may have been scrolled.
+    if (game.status !== "waiting" && !root.querySelector(".table")) scrollTo(0, 0);
     // Moves are offered only once the table has caught up, so that they fit what the player sees.
     const can = !event && isMyMove(game) ? game.you.can : null;
     const scene = { game, event, log, can, controls, rematch, skip: () => playback.skip() };
