@@ -23,7 +23,7 @@ test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; n
 test-stores: .venv/test.installed  ## The store's tests on another server: REDIS=/path/to/valkey-server
 	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/services tests/jobs tests/api
 
-test-browser: .venv/dev.installed  ## The web table; needs chromium
+test-browser: .venv/dev.installed  ## The web table; needs chromium, Firefox, geckodriver and nginx 1.27.3+
 	$(PYTEST) tests/browser
 
 test-clients: .venv/dev.installed  ## Generated clients and stream libraries; needs chromium, Node.js, Java, Go and .NET 10
