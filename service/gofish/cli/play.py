@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
-from gofish.domain.engine.rules import MAX_SEATS
+from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS
 
 DEFAULT_URL = "http://localhost:8000"
 INTERRUPTED = 130
+_MATCH_ONLY = ("--seats", "--bots-after")
+_NOT_IN_MATCH = ("--bots", "--friends", "--seed")
 
 
 @click.command()
@@ -24,13 +26,29 @@ INTERRUPTED = 130
 @click.option("--name", metavar="NAME", help="Who plays.  [default: your first player at this server]")
 @click.option("--join", "invitation", metavar="ID", help="Join this game, or return to it.")
 @click.option(
+    "--match", is_flag=True, default=None, help="Play whoever else is looking for a game, or bots if nobody comes."
+)
+@click.option(
+    "--seats", type=click.IntRange(MIN_SEATS, MAX_SEATS), metavar="N", help="With --match, the seats.  [default: 2]"
+)
+@click.option(
+    "--bots-after",
+    type=click.IntRange(0),
+    metavar="SECONDS",
+    help="With --match, when bots fill a table that you open; 0 for never.  [default: 30]",
+)
+@click.option(
     "--bots", multiple=True, metavar="LEVELS", help="Bots to play, such as hard or easy,medium.  [default: medium]"
 )
 @click.option(
     "--friends", type=click.IntRange(0, MAX_SEATS - 1), metavar="N", help="Keep seats for this many other people."
 )
+@click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A house rule, such as book_size=2. May be repeated.")
 @click.option(
-    "--rule", "rules", multiple=True, metavar="NAME=VALUE", help="A house rule, such as book_size=2. May be repeated."
+    "--clock",
+    type=click.IntRange(0),
+    metavar="SECONDS",
+    help="Time for each move; 0 for no clock.  [default: 0; with --match, 120]",
 )
 @click.option("--seed", metavar="TEXT", help="Play a practice game: the same seed gives the same cards.")
 @click.option(
@@ -41,8 +59,8 @@ INTERRUPTED = 130
 def play(url: str, name: str | None, invitation: str | None, give: str | None, **table: Any) -> None:
     """Play in the terminal.
 
-    Resumes your newest unfinished game, or else starts one against a bot. Any of --bots, --friends, --rule and --seed
-    starts a new game.
+    Resumes your newest unfinished game, or else starts one against a bot. Any of --match, --bots, --friends, --rule,
+    --clock and --seed starts a new game.
     """
     from gofish.tools.terminal.account import Account
     from gofish.tools.terminal.keyboard import Keyboard
@@ -52,10 +70,9 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
     from gofish.tools.terminal.session import PlaySession
     from gofish.tools.terminal.tokens import TokenFile
 
-    options = _game_options(**table)
-    wants_new_game = any(value not in (None, ()) for value in table.values())
-    if invitation is not None and wants_new_game:
-        raise click.UsageError("--join takes a game as it is, so it goes without --bots, --friends, --rule and --seed.")
+    table_flags = [f"--{flag.replace('_', '-')}" for flag, value in table.items() if value not in (None, ())]
+    _check_flags(table_flags, is_joining=invitation is not None)
+    path, options = ("/match", _match_options(table)) if table["match"] else ("/games", _game_options(table))
     screen, keyboard, session = Screen(), Keyboard(), None
     default_policy = "decide" if keyboard.is_live else "all"
     try:
@@ -65,10 +82,10 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
             account.use_token(token)
         else:
             account.sign_in(TokenFile(_config_dir(), server.url), name, os.environ.get("GOFISH_SIGNUP_KEY"))
-        if invitation is None and not wants_new_game and (invitation := unfinished_game_id(server)):
+        if invitation is None and not table_flags and (invitation := unfinished_game_id(server)):
             screen.say("Resuming your unfinished game. For a new one, type leave, or run with --bots.")
         if invitation is None:
-            game = server.post("/games", options | {"give_policy": give or default_policy})
+            game = server.post(path, options | {"give_policy": give or default_policy})
         else:
             game = join_game(server, invitation, give, default_policy)
         session = PlaySession(server, screen, keyboard, game, lambda game_id: _join_command(game_id, url, "NAME"))
@@ -83,19 +100,42 @@ def play(url: str, name: str | None, invitation: str | None, give: str | None, *
         screen.end_prompt()
 
 
-def _game_options(
-    bots: tuple[str, ...], friends: int | None, rules: tuple[str, ...], seed: str | None
-) -> dict[str, Any]:
-    """The server checks the values, so its newer rules and bots need no newer client."""
-    levels = " ".join(bots).replace(",", " ").split() or ([] if friends else ["medium"])
+def _check_flags(table_flags: list[str], is_joining: bool) -> None:
+    is_match = "--match" in table_flags
+    for flag in table_flags:
+        if is_joining:
+            raise click.UsageError(f"--join takes a game as it is, so it goes without {flag}.")
+        if is_match and flag in _NOT_IN_MATCH:
+            raise click.UsageError(
+                f"--match deals unknown cards to whoever comes, so it goes without {flag}. "
+                "Choose its table with --seats, --rule and --clock."
+            )
+        if not is_match and flag in _MATCH_ONLY:
+            raise click.UsageError(f"{flag} goes with --match. For a table of your own, use --bots and --friends.")
+
+
+def _game_options(table: dict[str, Any]) -> dict[str, Any]:
+    friends, seed = table["friends"], table["seed"]
+    levels = " ".join(table["bots"]).replace(",", " ").split() or ([] if friends else ["medium"])
     if 1 + len(levels) + (friends or 0) > MAX_SEATS:
         raise click.UsageError(f"A table has {MAX_SEATS} seats, so --bots and --friends may add up to {MAX_SEATS - 1}.")
-    settings = [rule.partition("=") for rule in rules]
-    return {
+    return _rules_and_clock(table) | {
         "bots": levels,
         "max_seats": 1 + len(levels) + friends if friends else None,
-        "rules": {name.strip().replace("-", "_"): value if equals else True for name, equals, value in settings},
         "practice": None if seed is None else {"seed": seed},
+    }
+
+
+def _match_options(table: dict[str, Any]) -> dict[str, Any]:
+    return _rules_and_clock(table) | {"max_seats": table["seats"], "bots_after": table["bots_after"]}
+
+
+def _rules_and_clock(table: dict[str, Any]) -> dict[str, Any]:
+    """The server checks the values, so its newer rules need no newer client."""
+    settings = [rule.partition("=") for rule in table["rule"]]
+    return {
+        "rules": {name.strip().replace("-", "_"): value if equals else True for name, equals, value in settings},
+        "turn_seconds": table["clock"],
     }
 
 

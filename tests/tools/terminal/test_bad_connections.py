@@ -1,38 +1,15 @@
 """The client behind a relay that spoils the real server's answers."""
 
 import json
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+import time
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from gofish.tools.terminal.server import PlayError, Server
 from tests.support.client import Reply
 from tests.support.games import dealt, types
-
-
-@pytest.fixture
-def relay(instance):
-    """Its `spoil` gets each path and reply, and returns the reply to send, or None to hang up."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def pass_on(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            reply = relay.spoil(self.path, instance.api.send(self.command, self.path, body, dict(self.headers)))
-            if reply:
-                self.send_response(reply.status)
-                for name in {"Location", "Retry-After"} & set(reply.headers):
-                    self.send_header(name, reply.headers[name])
-                self.end_headers()
-                self.wfile.write(reply.text.encode())
-
-        do_GET = do_POST = pass_on  # noqa: N815
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as relay:
-        relay.url = f"http://127.0.0.1:{relay.server_port}"
-        Thread(target=relay.serve_forever, args=(0.01,)).start()
-        yield relay
-        relay.shutdown()
 
 
 def test_a_move_whose_answers_are_lost_is_played_once(home, instance, relay):
@@ -47,6 +24,28 @@ def test_a_move_whose_answers_are_lost_is_played_once(home, instance, relay):
     assert done.stdout.count("Trying again") == done.stdout.count("Marlin gives you an eight") == 1
     assert "moved on" not in done.stdout
     assert types(ada.read(game, after=game["version"])) == "asked received"
+
+
+def test_a_quick_match_whose_answer_is_lost_seats_the_player_once(instance, relay):
+    ada, bo = instance.api.sign_up("Ada"), instance.api.sign_up("Bo")
+    choices = {"turn_seconds": 701}
+    waiting = bo.call("POST", "/v1/match", choices).ok
+    spoilt = [Reply(502, {}, "<html>Bad gateway")]
+    relay.spoil = lambda _, reply: spoilt.pop() if spoilt else reply
+    server = Server(relay.url, warn=print)
+    server.token = ada.token
+
+    assert server.post("/match", choices)["id"] == waiting["id"]
+    assert spoilt == []
+
+
+def test_time_left_is_told_by_the_servers_clock(instance, monkeypatch):
+    deadline = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    monkeypatch.setattr("gofish.tools.terminal.server.time", SimpleNamespace(time=lambda: time.time() + 86400))
+    server = Server(instance.url, warn=print)
+    server.check()
+
+    assert server.seconds_until(deadline) == pytest.approx(3600, abs=600)
 
 
 def test_what_a_server_sends_cannot_steer_the_terminal(home, relay):

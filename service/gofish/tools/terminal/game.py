@@ -15,6 +15,15 @@ def has_stand_in(game: Json) -> bool:
     return bool(game["you"] and game["seats"][game["you"]["seat"]]["stand_in"])
 
 
+def is_host(game: Json) -> bool:
+    """A host has powers only at a table that a player opened. The first release has no other kind."""
+    return bool(game.get("organizer", "player") == "player" and game["host"] == game["you"]["seat"])
+
+
+def is_waiting_for_match(game: Json) -> bool:
+    return bool(game["you"] and game["status"] == "waiting" and game.get("organizer") == "match")
+
+
 def other_seats(game: Json) -> list[Json]:
     return [seat for seat in game["seats"] if seat["seat"] != game["you"]["seat"]]
 

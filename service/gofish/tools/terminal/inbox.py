@@ -1,7 +1,7 @@
 """Waiting for the keyboard and the server at once."""
 
 from collections.abc import Callable
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
@@ -24,12 +24,13 @@ class Inbox:
         line: str | None = self._first_of({_KEYBOARD: self._keyboard.read_line})
         return line
 
-    def change(self, game: Json) -> Json:
-        changed: Json = self._first_of(self._watch(game))
+    def change(self, game: Json, timeout: float | None = None) -> Json:
+        changed: Json = self._first_of(self._watch(game), timeout)
         return changed
 
-    def line_or_change(self, game: Json) -> str | Json | None:
-        arrival: str | Json | None = self._first_of({_KEYBOARD: self._keyboard.read_line} | self._watch(game))
+    def line_or_change(self, game: Json, timeout: float | None = None) -> str | Json | None:
+        sources = {_KEYBOARD: self._keyboard.read_line} | self._watch(game)
+        arrival: str | Json | None = self._first_of(sources, timeout)
         return arrival
 
     def _watch(self, game: Json) -> dict[str, Callable[[], Any]]:
@@ -42,13 +43,19 @@ class Inbox:
 
         return {f"{path} after {version}": wait}
 
-    def _first_of(self, sources: dict[str, Callable[[], Any]]) -> Any:
-        """A wait that loses stays pending for the next call. One that nobody wants any more is dropped."""
+    def _first_of(self, sources: dict[str, Callable[[], Any]], timeout: float | None = None) -> Any:
+        """A wait that loses stays pending for the next call. One that nobody wants any more is dropped.
+
+        Raises `TimeoutError` if nothing arrives for `timeout` seconds.
+        """
         for name in sources.keys() - self._pending:
             self._pending.add(name)
             Thread(target=self._deliver, args=(name, sources[name]), daemon=True).start()
         while True:
-            name, arrival = self._arrivals.get()
+            try:
+                name, arrival = self._arrivals.get(timeout=timeout)
+            except Empty:
+                raise TimeoutError from None
             self._pending.remove(name)
             if name in sources:
                 if isinstance(arrival, Exception):

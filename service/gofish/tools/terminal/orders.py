@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from gofish.tools.terminal.game import label_of, other_seats
+from gofish.tools.terminal.game import is_host, label_of, other_seats
 from gofish.tools.terminal.server import Json
 
 HELP = (
@@ -32,6 +32,10 @@ _WORDS = {
 _AMOUNTS = {"one": "one", "1": "one", "all": "all"}
 _COUNTS = {"2": 2, "two": 2, "pair": 2, "3": 3, "three": 3}
 _FILLERS = ("for", "any", "from")
+_WHO_STARTS = {
+    "match": "A quick match has no host. It starts when every seat is taken.",
+    "admin": "This table has no host. It starts when every seat is taken, or when its organizer says so.",
+}
 
 
 class Order(NamedTuple):
@@ -46,6 +50,13 @@ class CommandError(Exception):
 
 
 def read_order(line: str, game: Json) -> Order:
+    order = _read(line, game)
+    if order.action in ("start", "bots") and game["status"] == "waiting" and not is_host(game):
+        raise CommandError(_WHO_STARTS.get(game.get("organizer", "player"), "Only the host can do that."))
+    return order
+
+
+def _read(line: str, game: Json) -> Order:
     if action := _WORDS.get(line.strip().casefold()):
         return Order(action, {})
     match _words(line):

@@ -4,7 +4,6 @@ import io
 import re
 import sys
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from itertools import groupby
 from typing import Literal
 
@@ -86,7 +85,7 @@ class Screen:
 
     def choices(self, game: Json) -> None:
         """What you may do on your move."""
-        can, turn = game["you"]["can"], game["turn"]
+        can = game["you"]["can"]
         if can["give"]:
             self._print(Text("You hold ") + self._cards(cards_to_give(game)) + Text(". Give one or all?"))
         if ask := can["ask"]:
@@ -94,9 +93,6 @@ class Screen:
             self.say(f"Ask {_either(names)} for {_either(ask['ranks'])}.")
         if can["lay"]:
             self.say(f"Or lay a book first: {_either([f'lay {_rank(lay)}' for lay in can['lay']])}.")
-        if turn["deadline"]:
-            seconds = (datetime.fromisoformat(turn["deadline"]) - datetime.now(UTC)).total_seconds()
-            self.warn(f"You have {_duration(min(max(round(seconds), 0), game['turn_seconds']))}.")
 
     def _cards(self, cards: list[str]) -> Text:
         ranks = groupby(cards, key=lambda card: card[:-1])
@@ -142,7 +138,7 @@ def _either(choices: list[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _duration(seconds: int) -> str:
+def duration(seconds: int) -> str:
     if seconds < 180:
         return f"{seconds} s"
     return f"{seconds // 60} min" if seconds < 3 * 3600 else f"{seconds // 3600} h"

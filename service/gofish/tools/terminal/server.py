@@ -5,6 +5,8 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
@@ -15,6 +17,7 @@ Json = dict[str, Any]
 
 PATIENCE_SECONDS = 90  # longer than a rate limit's minute
 _ANSWER_SECONDS = 15
+_DATE_PRECISION_SECONDS = 2  # The header has whole seconds, and takes time to arrive.
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -49,6 +52,7 @@ class Server:
         self._warn = warn
         self._patience = patience
         self._has_answered = False
+        self._seconds_ahead = 0.0
         is_local = urlsplit(self.url).hostname in _LOOPBACK
         self._opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
 
@@ -62,9 +66,13 @@ class Server:
 
     def post(self, path: str, body: Json, **query: Any) -> Json:
         headers = {"Content-Type": "application/json"}
-        if path.startswith("/games"):
+        if path.startswith(("/games", "/match")):
             headers["Idempotency-Key"] = str(uuid.uuid4())
         return self._call(path, query, json.dumps(body).encode(), headers)
+
+    def seconds_until(self, timestamp: str) -> float:
+        """By the server's clock, since this computer's may be wrong."""
+        return max(datetime.fromisoformat(timestamp).timestamp() - time.time() - self._seconds_ahead, 0)
 
     def _call(self, path: str, query: Json, body: bytes | None, headers: dict[str, str]) -> Json:
         if self.token:
@@ -101,6 +109,7 @@ class Server:
                 "Start one in another terminal with `gofish serve`, or name one with --url."
             ) from None
         self._has_answered = True
+        self._note_time(response.headers.get("Date", ""))
         if response.status >= 500 or response.status == 429:
             seconds = response.headers.get("Retry-After", "")
             raise _RetryableError(
@@ -113,6 +122,11 @@ class Server:
         if location := response.headers.get("Location"):
             raise PlayError(f"{self.url} redirects to {location}. If you trust that server, name it with --url.")
         raise PlayError(f"{self.url} does not answer as a Go Fish server (HTTP {response.status}). Check --url.")
+
+    def _note_time(self, date: str) -> None:
+        with suppress(ValueError):
+            ahead = parsedate_to_datetime(date).timestamp() - time.time()
+            self._seconds_ahead = ahead if abs(ahead) > _DATE_PRECISION_SECONDS else 0
 
 
 def is_token(text: str) -> bool:

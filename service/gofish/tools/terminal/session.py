@@ -2,16 +2,26 @@
 
 from collections.abc import Callable
 
-from gofish.tools.terminal.game import cards_to_give, has_stand_in, is_my_move, is_over, label_of, other_seats
+from gofish.tools.terminal.game import (
+    cards_to_give,
+    has_stand_in,
+    is_host,
+    is_my_move,
+    is_over,
+    is_waiting_for_match,
+    label_of,
+    other_seats,
+)
 from gofish.tools.terminal.inbox import Inbox
 from gofish.tools.terminal.keyboard import Keyboard
 from gofish.tools.terminal.orders import HELP, CommandError, Order, read_order
-from gofish.tools.terminal.screen import Screen
+from gofish.tools.terminal.screen import Screen, duration
 from gofish.tools.terminal.server import ApiError, Json, Server
 
 _MOVES = ("ask", "give", "lay")
 _FATAL = ("unauthenticated", "game_not_found")
 _OVERTAKEN = ("stale_version", "game_over", "game_already_started", "not_seated")
+_COUNTDOWN_SECONDS = (300, 120, 60, 30, 20, 10, 5)
 # The service's own advice for these is about routes and fields.
 _ADVICE = {
     "hints_off": "This game has no hints.",
@@ -38,13 +48,36 @@ class PlaySession:
         return bool(self.game["you"]) and not is_over(self.game) and not has_stand_in(self.game)
 
     def play(self) -> None:
+        try:
+            self._play_games()
+        except KeyboardInterrupt:
+            self._leave_waiting_match()
+            raise
+        self._leave_waiting_match()
+
+    def _play_games(self) -> None:
         self._introduce(self.game)
         while True:
             while self.game["you"] and not is_over(self.game) and not self._wants_to_stop:
-                self._step()
+                try:
+                    self._step()
+                except TimeoutError:
+                    self._count_down()
             if self._wants_to_stop or not self._wants_rematch():
                 return
             self._introduce(self._server.post(f"{self._path}/rematch", {}, after=0))
+
+    def _leave_waiting_match(self) -> None:
+        """Or strangers would be dealt in against an empty seat. If the deal comes first, the seat is kept."""
+        self._wants_to_stop = True
+        while is_waiting_for_match(self.game):
+            version = self.game["version"]
+            try:
+                self._show(self._server.post(f"{self._path}/leave", {"if_version": version}, after=version))
+            except ApiError as refusal:
+                if refusal.code not in _OVERTAKEN:
+                    raise
+                self._show(self._server.get(self._path, after=version))
 
     @property
     def _path(self) -> str:
@@ -53,7 +86,8 @@ class PlaySession:
     def _introduce(self, game: Json) -> None:
         rules = " ".join(f"{name}={str(value).lower()}" for name, value in game["rules"].items() if value is not None)
         me = label_of(game["seats"][game["you"]["seat"]])
-        self._screen.say(f"Game {game['id']}, as {me}. Type ? for a hint, help for more, or quit.", "bold")
+        advice = "Type ? for a hint, help for more, or quit." if game["hints"] else "Type help for help, or quit."
+        self._screen.say(f"Game {game['id']}, as {me}. {advice}", "bold")
         self._screen.say(f"Rules: {rules}", "dim")
         if game["status"] == "waiting":
             self._screen.command("Others can join with", self._invitation(game["id"]))
@@ -61,13 +95,14 @@ class PlaySession:
         self._show(game, is_new=True)
 
     def _step(self) -> None:
+        timeout = self._seconds_to_next_count()
         if self._has_nothing_to_decide():
             self._send(Order("give", {"give": "all"}))
         elif not self._is_live and not is_my_move(self.game):
-            self._show(self._inbox.change(self.game))  # A pipe's lines are kept for its moves.
+            self._show(self._inbox.change(self.game, timeout))  # A pipe's lines are kept for its moves.
         else:
             self._screen.prompt()
-            arrival = self._inbox.line_or_change(self.game) if self._is_live else self._inbox.line()
+            arrival = self._inbox.line_or_change(self.game, timeout) if self._is_live else self._inbox.line()
             if arrival is None:
                 self._wants_to_stop = True
             elif isinstance(arrival, str):
@@ -75,6 +110,17 @@ class PlaySession:
                 self._obey(arrival)
             else:
                 self._show(arrival)
+
+    def _seconds_to_next_count(self) -> float | None:
+        """The screen only scrolls, so the countdown to a quick match's bots is a line now and then."""
+        if not self.game.get("starts_at"):
+            return None
+        left = self._server.seconds_until(self.game["starts_at"])
+        return next((left - count for count in _COUNTDOWN_SECONDS if left - count > 1), None)
+
+    def _count_down(self) -> None:
+        left = round(self._server.seconds_until(self.game["starts_at"]))
+        self._screen.say(f"Bots take the empty seats in {duration(left)}.", "dim")
 
     def _has_nothing_to_decide(self) -> bool:
         """Only among bots: a person could tell from so quick an answer that the card was the only one."""
@@ -144,11 +190,15 @@ class PlaySession:
     def _say_what_is_next(self) -> None:
         game = self.game
         if game["status"] == "waiting":
-            can_start = self._is_live and game["host"] == game["you"]["seat"] and game.get("organizer") != "admin"
-            advice = " Type start to begin now, or bot to seat one." if can_start else ""
+            advice = " Type start to begin now, or bot to seat one." if self._is_live and is_host(game) else ""
             self._screen.say(f"Waiting for {game['max_seats'] - len(game['seats'])} more.{advice}", "dim")
+            if game.get("starts_at"):
+                self._count_down()
         elif is_my_move(game):
             self._screen.choices(game)
+            if deadline := game["turn"]["deadline"]:
+                left = min(round(self._server.seconds_until(deadline)), game["turn_seconds"])
+                self._screen.warn(f"You have {duration(left)}.")
         elif game["turn"] and has_stand_in(game):
             self._screen.warn("A stand-in plays your seat." + (" Type back to take it again." if self._is_live else ""))
         elif game["turn"]:
@@ -156,6 +206,8 @@ class PlaySession:
 
     def _wants_rematch(self) -> bool:
         if not (self._is_live and self.game["result"] and self.game["you"]):
+            return False
+        if self.game.get("organizer") == "admin":  # Only the backend can follow up a game that it opened.
             return False
         self._screen.prompt("Play again? [y/N] ")
         line = self._inbox.line()
