@@ -62,7 +62,7 @@ class Firefox(webdriver.Firefox):
 
 @pytest.fixture
 def firefox():
-    """A script's error fails the test."""
+    """A script's error or a policy violation fails the test."""
     errors = []
     with Firefox() as browser:
         browser.script.add_javascript_error_handler(errors.append)
