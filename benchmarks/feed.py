@@ -190,6 +190,15 @@ def _seconds(rig, requests):
     return median(send_all([rig.connect()], requests)[1])
 
 
+def in_memory():
+    with service(admin_key=ADMIN_KEY) as rig:
+        tables = Tables(rig, 200)
+        while tables.tables:
+            tables.step()
+        size = rig.redis.client.memory_usage(keys.FEED, samples=0) / rig.redis.client.xlen(keys.FEED)
+    report("Redis memory for a notice of a game of four, in bytes", f"{size:.0f}")
+
+
 def idle():
     with SlowReceiver(0) as receiver, service(admin_key=ADMIN_KEY, **receiver.settings) as rig:
         rig.server.api.sign_up().create()
@@ -203,6 +212,7 @@ PARTS = {
     "rate": delivery_rate,
     "hang": while_the_receiver_hangs,
     "lists": after_many_games,
+    "memory": in_memory,
     "idle": idle,
 }
 
