@@ -16,6 +16,17 @@ def test_the_lobbys_link_signs_in_on_another_device(visit, ada):
     assert not [url for url in sent if ada.token in url.partition("#")[0]]
 
 
+def test_a_link_that_is_opened_while_the_page_still_loads_signs_in(visit, ada):
+    visitor, held = visit(), []
+    visitor.page.route("**/languages.json", lambda route: held.append(route))
+    visitor.page.goto("/", wait_until="commit")
+    visitor.until(lambda: held)
+    visitor.page.evaluate("hash => { location.hash = hash }", f"#/sign-in?token={ada.token}")
+    held[0].continue_()
+    expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Hello, Ada!")
+    assert ada.token not in visitor.page.url
+
+
 def test_a_link_to_a_game_asks_before_it_replaces_a_player(visit, ada, bo):
     game = ada.create(bots=["easy"], practice={"seed": "link"})
     visitor = visit(bo)

@@ -19,6 +19,7 @@ const main = document.querySelector("#screen");
 let visit = new AbortController();
 // Taken before anything is awaited, so that the token is in the address for as short a time as can be.
 let linkToken = takeSignInToken();
+addEventListener("hashchange", () => (linkToken = takeSignInToken()));
 
 function show() {
   visit.abort();
@@ -49,10 +50,7 @@ await loadLanguage();
 watchPresses();
 watchOutages(showOutage);
 watchPlayer(arrive);
-addEventListener("hashchange", () => {
-  linkToken = takeSignInToken();
-  arrive();
-});
+addEventListener("hashchange", arrive);
 // A table's keys need the focus. Elsewhere, Tab starts from the top of the page.
 if (currentRoute().screen === "game") arrive();
 else show();
