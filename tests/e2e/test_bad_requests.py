@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.contract import SPEC_FILE
 from tests.support.games import play_out, seated
-from tests.support.processes import Instance, RedisServer
+from tests.support.processes import ROOT, Instance, RedisServer
 
 
 def raw(instance, request):
@@ -84,6 +84,7 @@ def test_schemathesis_finds_no_fault(instances, ada, tmp_path):
     instance = instances[0]
     game = ada.create(bots=["easy", "hard"], rules={"early_books": True}, practice={"seed": "fuzz"})
     (tmp_path / "schemathesis.toml").write_text(
+        f'hooks = "{ROOT}/tests/e2e/schemathesis_hooks.py"\n'
         f'[dictionaries.games]\nvalues = ["{game["id"]}", "{ada.create(max_seats=6)["id"]}"]\n'
         '[parameters]\n"path.id" = { dictionary = "games", probability = 0.8 }\n"query.wait" = 0\n'
     )
