@@ -5,9 +5,11 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from tests.support.processes import GOFISH, environment
 
@@ -77,6 +79,13 @@ class Running:
 
     def type(self, line):
         os.write(self._keys, f"{line}\n".encode())
+
+    def close_terminal(self):
+        """As closing its window does: the terminal goes, and the shell passes the hang-up on."""
+        with Path(os.devnull).open() as nothing:
+            for end in (self._keys, self._screen):
+                os.dup2(nothing.fileno(), end)
+        self.process.send_signal(signal.SIGHUP)
 
     def expect(self, pattern):
         """Wait for this to be printed, after whatever was expected before."""

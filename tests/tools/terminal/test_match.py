@@ -71,6 +71,17 @@ def test_stopping_before_the_deal_gives_the_seat_up(home, instance, stop, code):
     assert [seat["name"] for seat in bo.read(game)["seats"]] == ["Bo"]
 
 
+def test_closing_the_terminal_before_the_deal_gives_the_seat_up(home, instance):
+    bo = instance.api.sign_up("Bo")
+    game = find_match(bo, max_seats=3, turn_seconds=606, bots_after=0)
+    ada = home.start("--match", "--seats", "3", "--clock", "606", "--name", "Ada")
+    ada.expect(r"Waiting for 1 more\.\n> ")
+    ada.close_terminal()
+    ada.process.wait(30)
+
+    assert [seat["name"] for seat in bo.read(game)["seats"]] == ["Bo"]
+
+
 def test_a_seat_is_kept_if_the_deal_came_just_before_the_stop(home, instance, relay):
     def deal_unseen(path, reply):
         if "/match" in path:

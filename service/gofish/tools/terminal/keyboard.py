@@ -1,6 +1,7 @@
 """Lines from standard input."""
 
 import io
+import signal
 import sys
 
 _LONGEST_LINE = 1000
@@ -13,6 +14,8 @@ class Keyboard:
         self._input = getattr(buffer, "raw", buffer)
         self._encoding = getattr(sys.stdin, "encoding", "utf-8")
         self.is_live: bool = self._input.isatty()
+        if self.is_live and hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+            signal.signal(signal.SIGHUP, _interrupt_once)
 
     def read_line(self) -> str | None:
         """The next line, or `None` at the end of input."""
@@ -21,3 +24,9 @@ class Keyboard:
         except OSError:
             return None
         return line.decode(self._encoding, "replace").lstrip("\ufeff").strip() if line else None
+
+
+def _interrupt_once(number: int, _: object) -> None:
+    """Closing the terminal is as Ctrl-C. The kernel and the shell may each send the signal."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt

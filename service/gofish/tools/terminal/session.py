@@ -50,10 +50,10 @@ class PlaySession:
     def play(self) -> None:
         try:
             self._play_games()
+            self._leave_waiting_match()
         except KeyboardInterrupt:
             self._leave_waiting_match()
             raise
-        self._leave_waiting_match()
 
     def _play_games(self) -> None:
         self._introduce(self.game)
