@@ -1,17 +1,21 @@
 """One connection for all games, with the jobs running: held lists, the feed, the webhook, and their examples."""
 
+import json
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from random import Random
 
 import pytest
+import urllib3
+from standardwebhooks import Webhook
 
 from tests.conftest import new_redis
-from tests.support.admin import ADMIN_KEY
+from tests.support.admin import ADMIN_KEY, organize, suspend
 from tests.support.feed import read_feed, versions_told, whole_feed
 from tests.support.games import dealt, play_out, seated
 from tests.support.processes import ROOT, Instance, environment, free_port
@@ -119,3 +123,19 @@ def test_the_example_chat_bot_hosts_two_channels_and_tells_hands_only_in_private
                 over |= {line[:2]} if "The stock is empty." in line else set()
     assert any(line.startswith("#a Cy asks ") for line in public) and "#b Marlin joins the table.\n" in public
     assert not re.search("clubs|diamonds|hearts|spades", "".join(public))
+
+
+def test_the_example_chat_bot_takes_a_late_notice_about_a_player_who_has_been_suspended(instances, admin, ada, bo):
+    wanted = ("game.changed", organize(admin, ada, bo, metadata={"channel": "#a"}).ok["id"])
+    (notice,) = eventually(lambda: [n for n in whole_feed(admin) if (n["type"], n["data"]["game_id"]) == wanted])
+    assert suspend(admin, ada if notice["data"]["turn_player_id"] == ada.id else bo).ok
+
+    port, body, now = free_port(), json.dumps(notice), datetime.now(UTC)
+    headers = {"webhook-id": notice["id"], "webhook-timestamp": str(int(now.timestamp()))}
+    headers["webhook-signature"] = Webhook(SECRET).sign(notice["id"], now, body)
+    with example("chat_bot.py", instances[0].url, str(port), admin_key=ADMIN_KEY, webhook_secret=SECRET) as chat:
+        chat.stdin.write("#a Cy: hello\n")
+        assert chat.stdout.readline().startswith("#a Say: ")  # So it is listening.
+        assert urllib3.request("POST", f"http://127.0.0.1:{port}", body=body, headers=headers).status == 204
+        told, _ = chat.communicate(timeout=30)
+    assert told.count("#a Ada joins the table.") == 1 and "@" not in told
