@@ -2790,7 +2790,8 @@ paths:
       tags:
       - Admin
       summary: Sign a player out everywhere
-      description: Their tickets stop too, and their open streams show nothing more.
+      description: Their tickets stop too, and their open streams show nothing more. A trailing slash is refused here, since
+        it is what an empty token id leaves.
       security:
       - admin_key: []
       parameters:
@@ -2816,7 +2817,7 @@ paths:
         '403':
           $ref: '#/components/responses/forbidden'
         '404':
-          description: '`not_found`, `player_not_found`'
+          description: '`not_found`, `player_not_found`, `token_not_found`'
           content:
             application/problem+json:
               schema:
@@ -2826,6 +2827,8 @@ paths:
                   $ref: '#/components/examples/not_found'
                 player_not_found:
                   $ref: '#/components/examples/player_not_found'
+                token_not_found:
+                  $ref: '#/components/examples/token_not_found'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':

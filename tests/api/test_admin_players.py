@@ -180,3 +180,9 @@ def test_a_repeated_seating_erases_no_player_who_has_merely_expired(admin, ada, 
         == admin.call("GET", "/v1/admin/games").ok["games"][0]["seats"][0]["name"]
         == "Ada"
     )
+
+
+def test_an_empty_token_id_revokes_nothing(admin, ada):
+    reply = admin.call("DELETE", f"/v1/admin/players/{ada.id}/tokens/")
+    assert reply.code == "token_not_found" and "drop the slash" in reply.json["detail"]
+    assert ada.call("GET", "/v1/players/me").status == 200

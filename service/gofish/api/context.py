@@ -6,6 +6,7 @@ from gofish.services.backend import Backend
 from gofish.telemetry.logs import RequestLine
 
 LOG_LINE = "gofish.log_line"
+SENT_PATH = "gofish.sent_path"  # before the middleware drops a trailing slash
 USAGE = "gofish.usage"  # of the caller's rate limit, for the middleware to tell them
 
 

@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, request
 
-from gofish.api.context import LOG_LINE, USAGE, log_line
+from gofish.api.context import LOG_LINE, SENT_PATH, USAGE, log_line
 from gofish.api.converters import NO_SUCH_ID, route_name
 from gofish.api.cors import Cors, Headers, preflight
 from gofish.settings import Settings
@@ -42,7 +42,8 @@ class RequestMiddleware:
         if method == "POST" and (override := environ.get("HTTP_X_HTTP_METHOD_OVERRIDE", "").upper()):
             # For clients that lack PATCH. Any other word gets a 405, and never acts as the POST.
             method = environ["REQUEST_METHOD"] = override if override in _OVERRIDES else "OTHER"
-        environ["PATH_INFO"] = environ.get("PATH_INFO", "").rstrip("/") or "/"
+        path = environ[SENT_PATH] = environ.get("PATH_INFO", "")
+        environ["PATH_INFO"] = path.rstrip("/") or "/"
         if self._proxies:
             environ["REMOTE_ADDR"] = self._address(environ)
         environ.pop("HTTP_UPGRADE", None)  # An offer is declined, where Werkzeug would refuse the request.

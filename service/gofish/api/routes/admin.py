@@ -1,9 +1,9 @@
 """For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and run and follow games."""
 
-from flask import Blueprint, g
+from flask import Blueprint, g, request
 
 from gofish.api.auth import admin_only
-from gofish.api.context import get_backend
+from gofish.api.context import SENT_PATH, get_backend
 from gofish.api.operations import operation
 from gofish.api.routes.common import GameAndHeaders, hold, present, present_new, present_page, replay_headers
 from gofish.api.schemas.admin import (
@@ -22,6 +22,7 @@ from gofish.domain.presenters.game import Game, GamePage
 from gofish.domain.presenters.notice import FeedPage, show_notice
 from gofish.domain.presenters.player import IssuedToken, Player, TokenList, show_issued_token, show_player, show_token
 from gofish.domain.table.admin import End, Organize
+from gofish.errors import ServiceError
 from gofish.services import feed, games, lobby, players, tokens
 
 blueprint = Blueprint("admin", __name__, url_prefix="/v1/admin")
@@ -106,12 +107,17 @@ def list_tokens(player_id: str) -> TokenList:
 
 @blueprint.delete("/players/<player_id:player_id>/tokens")
 @admin_only
-@operation(status=204)
+@operation(status=204, errors=("token_not_found",))
 def revoke_tokens(player_id: str) -> None:
     """Sign a player out everywhere.
 
-    Their tickets stop too, and their open streams show nothing more.
+    Their tickets stop too, and their open streams show nothing more. A trailing slash is refused here, since it is
+    what an empty token id leaves.
     """
+    if request.environ[SENT_PATH].endswith("/"):
+        raise ServiceError(
+            "token_not_found", "No token id follows the last slash. Add one, or drop the slash to revoke every token."
+        )
     tokens.revoke(get_backend(), player_id)
 
 
