@@ -151,3 +151,25 @@ def test_the_admin_lists_unfinished_games_or_one_players(admin, ada, bo):
         for query in ({"status": "finished"}, {"player_id": "0" * 12})
     ]
     assert refused == ["invalid_request", "player_not_found"]
+
+
+def test_a_refusal_advises_only_what_can_be_done(admin, ada, bo):
+    def advice(player, game):
+        """The same for a move and for a hint."""
+        (detail,) = {reply.json["detail"] for reply in (player.post(game, "ask", rank="8"), player.get(game, "hint"))}
+        return detail
+
+    assert advice(ada, ada.create()).endswith("full, or when the host starts it.")
+    assert advice(ada, organize(admin, ada, max_seats=3).ok).endswith("full, or when the service's backend starts it.")
+    for player, bots_after, ending in ((ada, 600, "full, or at starts_at."), (bo, 0, "when it is full.")):
+        match = player.call("POST", "/v1/match", {"bots_after": bots_after, "turn_seconds": bots_after}).ok
+        assert player.post(match, "ask", rank="8").json["detail"].endswith(ending)
+
+    game = organize(admin, ada, bo).ok
+    assert bo.post(game, "leave").ok
+    assert advice(bo, game).endswith("Join the game to take it back.")
+    assert admin.post(game, "remove", target=bo.id).ok
+    assert advice(bo, game).endswith("You were removed, so open or join another game.")
+    assert end(admin, game).ok
+    assert advice(ada, game).endswith("only it can open the next.")
+    assert advice(ada, end(admin, seated(ada, bo)).ok).endswith("can ask for a rematch.")

@@ -186,3 +186,10 @@ def test_an_empty_token_id_revokes_nothing(admin, ada):
     reply = admin.call("DELETE", f"/v1/admin/players/{ada.id}/tokens/")
     assert reply.code == "token_not_found" and "drop the slash" in reply.json["detail"]
     assert ada.call("GET", "/v1/players/me").status == 200
+
+
+def test_a_wrong_admin_key_is_not_told_to_sign_up(admin, ada):
+    wrong = replace(admin, token=ADMIN_KEY[::-1])
+    for reply in (wrong.call("GET", "/v1/admin/feed"), acting(wrong, ada).call("GET", "/v1/players/me")):
+        assert reply.code == "unauthenticated" and "GOFISH_ADMIN_KEY" in reply.json["detail"]
+    assert "sign up" in wrong.call("GET", "/v1/players/me").json["detail"]

@@ -47,7 +47,8 @@ def _by_bearer(backend: Backend, environ: WSGIEnvironment) -> Principal:
     if auth.is_admin_key(backend, token):
         log_line().admin = True
         return auth.acting_as(backend, environ[_ACTING], _expected(environ)) if _ACTING in environ else ADMIN
-    return _not_acting(auth.by_token(backend, token, _address(environ), _expected(environ)), environ)
+    principal = auth.by_token(backend, token, _address(environ), _expected(environ), meant_as_key=_ACTING in environ)
+    return _not_acting(principal, environ)
 
 
 def _by_ticket_or_bearer(backend: Backend, environ: WSGIEnvironment) -> Principal:
@@ -62,7 +63,7 @@ def _by_admin_key(backend: Backend, environ: WSGIEnvironment) -> Principal:
     if not token:
         raise ServiceError("unauthenticated", "Send Authorization: Bearer KEY, with the service's GOFISH_ADMIN_KEY.")
     if not auth.is_admin_key(backend, token):
-        log_line().player_id = auth.by_token(backend, token, _address(environ)).id
+        log_line().player_id = auth.by_token(backend, token, _address(environ), meant_as_key=True).id
         raise ServiceError("admin_only", "This route needs the admin key, not a player's token.")
     log_line().admin = True
     if _ACTING in environ:

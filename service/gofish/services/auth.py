@@ -15,6 +15,7 @@ from gofish.services.principal import WRONG_TOKEN, Principal, no_such_player, su
 from gofish.store.players import Credential, Usage
 
 _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/games/{id}/ticket."
+_WRONG_ADMIN_KEY = "That is not an admin key of this service. Send one that its GOFISH_ADMIN_KEY lists."
 _WRONG_SIGN_UP_KEY = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
 
 
@@ -25,11 +26,13 @@ class Expected(NamedTuple):
     idempotency_key: str | None
 
 
-def by_token(backend: Backend, token: str, address: str, expected: Expected | None = None) -> Principal:
+def by_token(
+    backend: Backend, token: str, address: str, expected: Expected | None = None, *, meant_as_key: bool = False
+) -> Principal:
     """A wrong admin key ends here too, and counts against its address as a wrong token does."""
     shown = credentials.read_token(token)
     if not shown or not (principal := _checked(backend, shown, expected)):
-        raise _wrong_credentials(backend, address, WRONG_TOKEN)
+        raise _wrong_credentials(backend, address, _WRONG_ADMIN_KEY if meant_as_key else WRONG_TOKEN)
     return principal
 
 

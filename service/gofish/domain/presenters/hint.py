@@ -12,7 +12,7 @@ from gofish.domain.engine.moves import Amount, Ask, Give, check_turn
 from gofish.domain.engine.view import view_of
 from gofish.domain.presenters.game import labels_of
 from gofish.domain.presenters.language import Language
-from gofish.domain.table.checks import own_seat, running_game
+from gofish.domain.table.checks import check_no_stand_in, own_seat, running_game
 from gofish.domain.table.state import Table
 from gofish.errors import ServiceError
 
@@ -39,6 +39,7 @@ def show_hint(table: Table, player_id: str, language: Language) -> Hint:
     if not table.setup.hints:
         raise ServiceError("hints_off", "This game was created without hints. Your legal moves are in you.can.")
     game = running_game(table)
+    check_no_stand_in(table, seat)
     check_turn(game, seat)
     assert table.clues
     # Seeded by the public version: a seed made from the key would differ with the hidden cards.

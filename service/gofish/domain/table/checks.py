@@ -8,6 +8,8 @@ from gofish.errors import ServiceError
 MAX_CHANGES_PER_PLAYER = 100
 MAX_JOINS = 500
 
+_ONLY_THE_BACKEND = "The service's backend opened this game, so only it can open the next."
+
 
 def viewer_seat(table: Table, player_id: str) -> Seat | None:
     """The seat from which this player sees the game, `None` for a watcher, or a refusal."""
@@ -53,9 +55,17 @@ def check_not_removed(table: Table, player_id: str) -> None:
         raise ServiceError("not_invited", "You were removed from this game. Open or join another.")
 
 
+def check_no_stand_in(table: Table, seat: Seat) -> None:
+    sitter = table.seats[seat]
+    if sitter.stand_in:
+        is_removed = sitter.player_id in table.removed
+        advice = "You were removed, so open or join another game." if is_removed else "Join the game to take it back."
+        raise ServiceError("not_your_turn", f"A stand-in plays your seat. {advice}")
+
+
 def check_may_rematch(table: Table, player_id: str) -> None:
     if table.organized.organizer == "admin":
-        raise ServiceError("admin_only", "The service's backend opened this game, so only it can open the next.")
+        raise ServiceError("admin_only", _ONLY_THE_BACKEND)
     check_not_removed(table, player_id)
 
 
@@ -71,7 +81,9 @@ def check_not_over(table: Table) -> None:
     if table.cancelled:
         raise ServiceError("game_over", "This game was cancelled before it started. Open a new game.")
     if table.is_over:
-        raise ServiceError("game_over", "The game is over. Its players can ask for a rematch.")
+        is_admins = table.organized.organizer == "admin"
+        advice = _ONLY_THE_BACKEND if is_admins else "Its players can ask for a rematch."
+        raise ServiceError("game_over", f"The game is over. {advice}")
 
 
 def check_waiting(table: Table) -> None:
@@ -83,10 +95,12 @@ def check_waiting(table: Table) -> None:
 def running_game(table: Table) -> GameState:
     check_not_over(table)
     if not table.game:
-        raise ServiceError(
-            "game_not_started",
-            "The cards are not dealt yet. The game starts when it is full, or when the host starts it.",
-        )
+        sooner = {
+            "player": ", or when the host starts it",
+            "admin": ", or when the service's backend starts it",
+            "match": ", or at starts_at" if table.organized.starts_at else "",
+        }[table.organized.organizer]
+        raise ServiceError("game_not_started", f"The cards are not dealt yet. The game starts when it is full{sooner}.")
     return table.game
 
 

@@ -163,10 +163,8 @@ class _Move(Command, frozen=True):
     def apply(self, draft: Draft, person: Person) -> None:
         checks.running_game(draft.table)
         seat = checks.own_seat(draft.table, person.id)
-        sitter = draft.table.seats[seat]
-        if sitter.stand_in:
-            raise ServiceError("not_your_turn", "A stand-in plays your seat. Join the game to take it back.")
-        if sitter.timeouts:
+        checks.check_no_stand_in(draft.table, seat)
+        if draft.table.seats[seat].timeouts:
             draft.update_seat(seat, timeouts=0)
         turns.move(draft, seat, self.move_at(draft.table))
         turns.let_bots_play(draft)
