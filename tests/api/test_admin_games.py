@@ -173,3 +173,7 @@ def test_a_refusal_advises_only_what_can_be_done(admin, ada, bo):
     assert end(admin, game).ok
     assert advice(ada, game).endswith("only it can open the next.")
     assert advice(ada, end(admin, seated(ada, bo)).ok).endswith("can ask for a rematch.")
+
+
+def test_a_null_label_is_left_out(admin, ada):
+    assert organize(admin, ada, metadata={"channel": "a", "thread": None}).ok["metadata"] == {"channel": "a"}

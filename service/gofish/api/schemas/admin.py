@@ -31,7 +31,7 @@ class ExternalId(Field[str]):
 
 class Metadata(fields.Dict):
     def __init__(self) -> None:
-        text = fields.String(error_messages=dict.fromkeys(("invalid", "null"), "Must be text: put it in quotes."))
+        text = fields.String(error_messages={"invalid": "Must be text: put it in quotes."}, allow_none=True)
         super().__init__(
             values=text, error_messages={"invalid": "Must be an object. In a form, write metadata.name=value."}
         )
@@ -40,12 +40,13 @@ class Metadata(fields.Dict):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         try:
-            labels = super()._deserialize(value, *args, **kwargs)  # type: ignore[no-untyped-call]
+            given = super()._deserialize(value, *args, **kwargs)  # type: ignore[no-untyped-call]
         except ValidationError as error:
             messages = error.messages  # marshmallow files each under "value", which is no part of the caller's path.
             raise ValidationError(
                 {key: each["value"] for key, each in messages.items()} if isinstance(messages, dict) else messages
             ) from None
+        labels = {key: text for key, text in given.items() if text is not None}
         if (size := len(json.encode(labels))) > MAX_METADATA_BYTES:
             raise ValidationError(f"Is {size} bytes as JSON. Keep it to {MAX_METADATA_BYTES}.")
         return dict(sorted(labels.items()))  # A repeat may list them in another order.
