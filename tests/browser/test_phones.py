@@ -101,6 +101,14 @@ def test_fewer_seats_fit_with_a_hint_and_with_many_books(visit, api, seats):
     fits_every_screen(visitor)
 
 
+@pytest.mark.parametrize("seats", [2, 3, 6])
+def test_short_names_can_be_read_in_the_result(visit, ada, seats):
+    game = play_out(ada.create(bots=["easy"] * (seats - 1), practice={"seed": "phone"}), ada)
+    visitor = visit(ada, game)
+    visitor.reach(game["version"])
+    fits_every_screen(visitor)
+
+
 def test_the_hand_stays_put_when_a_rank_is_picked(visit, ada):
     game = ada.create(bots=["easy"] * 5, practice={"seed": "phone"})
     visitor = visit(ada, game, viewport=SMALLEST)
