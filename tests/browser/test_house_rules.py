@@ -94,7 +94,7 @@ def test_only_the_guest_who_was_removed_is_offered_no_seat(visit, api, ada, bo):
 def test_a_table_for_the_invited_offers_nobody_else_a_seat(visit, ada, bo, cy):
     game = ada.create(invited=[bo.id], practice=PRACTICE)
     host, guest, stranger = visit(ada, game), visit(bo, game), visit(cy, game)
-    expect(host.page.locator(".waiting")).to_contain_text("One has yet to answer")
+    expect(host.page.locator(".waiting")).to_contain_text("one of them is not at the table")
     expect(host.button("Copy link")).to_have_count(0)
     expect(stranger.page.locator(".waiting")).to_contain_text("only for those who are invited")
     expect(stranger.button("Take a seat")).to_have_count(0)

@@ -22,7 +22,7 @@ def test_a_cancelled_rematch_is_no_longer_open_and_another_can_be_offered(visit,
     expect(visitor.page.get_by_text("A rematch is open")).to_have_count(0)
 
     visitor.button("Rematch").click()
-    expect(visitor.page.locator(".waiting")).to_contain_text("Only those who are invited can sit here.")
+    expect(visitor.page.locator(".waiting")).to_contain_text("Only those who are invited can sit here,")
     expect(visitor.button("Copy link")).to_have_count(0)
     visitor.page.go_back()
     visitor.page.get_by_role("link", name="Go to the rematch").click()
