@@ -67,3 +67,17 @@ def test_a_suspended_player_is_told_so(send, admin):
     assert suspend(admin, player).ok
     visitor.page.reload()
     expect(visitor.page.get_by_role("alert")).to_contain_text("Your player is suspended.")
+
+
+def test_the_lobby_goes_on_once_a_suspension_is_lifted(visit, backend_server, admin):
+    player = managed(admin, "Hal")
+    visitor = visit(player, at=backend_server)
+    visitor.expect_failed_requests("403")
+    assert suspend(admin, player).ok
+    visitor.page.goto("/")
+    expect(visitor.notices).to_contain_text("Your player is suspended.")
+
+    assert suspend(admin, player, False).ok
+    assert organize(admin, player, bots=["easy"], practice={"seed": "suspended"}).ok
+    expect(visitor.page).to_have_title("Your turn · Go Fish")
+    expect(visitor.notices).to_be_empty()

@@ -7,7 +7,8 @@ export const readGame = (id, query, options) => call("GET", `/v1/games/${id}`, {
 
 export const readHint = (id, signal) => call("GET", `/v1/games/${id}/hint`, { signal });
 
-export const listGames = (query, signal) => call("GET", "/v1/games", { query, signal, keepTrying: true });
+export const listGames = (query, signal) =>
+  call("GET", "/v1/games", { query, signal, keepTrying: true, outlastSuspension: true });
 
 export const createGame = (options, signal) =>
   call("POST", "/v1/games", { body: { ...options, ...joining() }, key: newKey(), signal });

@@ -7,7 +7,7 @@ export function watchOutages(onChange) {
   listener = onChange;
 }
 
-/** `cause` is "connection", "server" or "rate". The listener gets the cause, or null when all is well. */
+/** `cause` is "connection", "server", "rate" or "suspended". The listener gets the cause, or null when all is well. */
 export function outageBegan(call, cause) {
   failing.set(call, cause);
   listener(cause);

@@ -7,6 +7,7 @@ import { noteServerTime } from "./server-time.js";
 const FIRST_PATIENCE_SECONDS = 10;
 const PATIENCE_SECONDS = 20;
 const LONGEST_PAUSE_MS = 4000;
+const SUSPENDED_PAUSE_MS = 10_000;
 const PASSING_STATUSES = [429, 502, 503, 504];
 const TRIES_AT_A_FAULT = 3;
 const CONNECTIONS_TO_A_HOST = 6;
@@ -22,9 +23,11 @@ export class Problem extends Error {
 
 /**
  * Resolves to the answer's JSON. Rejects with a Problem, or because `signal` aborted.
- * With `keepTrying`, no number of 500s ends the call. With `afterSilence`, it first closes dead connections.
+ * With `keepTrying`, no number of 500s ends the call. With `outlastSuspension`, nor does the player's suspension.
+ * With `afterSilence`, it first closes dead connections.
  */
-export async function request(method, path, { query = {}, body, token, key, signal, keepTrying, afterSilence } = {}) {
+export async function request(method, path, options = {}) {
+  const { query = {}, body, token, key, signal, keepTrying, outlastSuspension, afterSilence } = options;
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
     ...(token && { Authorization: `Bearer ${token}` }),
@@ -42,6 +45,11 @@ export async function request(method, path, { query = {}, body, token, key, sign
       const answer = await tryOnce(address(path, { ...query, wait }), init, seconds, signal);
       signal?.throwIfAborted();
       if (answer.ok) return answer.json;
+      if (outlastSuspension && answer.json?.code === "suspended") {
+        outageBegan(call, "suspended");
+        await pause(SUSPENDED_PAUSE_MS, signal);
+        continue;
+      }
       if (isFinal(answer) || (isFault(answer) && !--faultsLeft)) throw new Problem(answer.status, answer.json);
       outageBegan(call, causeOf(answer));
       if (answer.timedOut) await closeDeadConnections();
