@@ -81,3 +81,11 @@ def test_the_lobby_goes_on_once_a_suspension_is_lifted(visit, backend_server, ad
     assert organize(admin, player, bots=["easy"], practice={"seed": "suspended"}).ok
     expect(visitor.page).to_have_title("Your turn · Go Fish")
     expect(visitor.notices).to_be_empty()
+
+
+def test_the_lobby_learns_of_a_new_name(visit, backend_server, admin):
+    player = managed(admin, "Ida")
+    visitor = visit(player, at=backend_server)
+    assert admin.call("PATCH", f"/v1/admin/players/{player.id}", {"name": "Idun"}).ok
+    visitor.page.goto("/")
+    expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Hello, Idun!")

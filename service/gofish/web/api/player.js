@@ -46,6 +46,15 @@ export async function rename(name, signal) {
   remember("player", { ...currentPlayer(), ...renamed });
 }
 
+/** The player may have been renamed on another device, or by a backend. If this fails, the old name stays. */
+export async function refreshName(signal) {
+  const { token, name } = currentPlayer();
+  const now = await readPlayer(token, signal).catch(() => null);
+  if (!now || now.name === name || currentPlayer()?.token !== token) return;
+  remember("player", now);
+  announcePlayer();
+}
+
 export async function call(method, path, { query, ...options } = {}) {
   const player = currentPlayer();
   try {

@@ -2,7 +2,7 @@
 
 import { act, createGame, findMatch, joining } from "../api/games.js";
 import { ALL, GameList } from "../api/lists.js";
-import { currentPlayer } from "../api/player.js";
+import { currentPlayer, refreshName } from "../api/player.js";
 import { h } from "../dom/elements.js";
 import { guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
@@ -81,6 +81,7 @@ export function showLobby(root, _route, signal) {
     ),
   );
   draw();
+  refreshName(signal);
   reporting(turn.watch(), signal);
   for (const each of [invited, open]) reporting(each.poll(OFTEN_MS), signal);
   for (const each of [unfinished, recent, live]) reporting(each.poll(SELDOM_MS), signal);
