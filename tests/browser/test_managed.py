@@ -89,3 +89,16 @@ def test_the_lobby_learns_of_a_new_name(visit, backend_server, admin):
     assert admin.call("PATCH", f"/v1/admin/players/{player.id}", {"name": "Idun"}).ok
     visitor.page.goto("/")
     expect(visitor.page.get_by_role("heading", level=1)).to_have_text("Hello, Idun!")
+
+
+def test_a_removed_player_is_told_before_the_stand_in_moves(visit, backend_server, admin):
+    players = managed(admin, "Jo"), managed(admin, "Kit")
+    game = organize(admin, *players, practice={"seed": "removed"}).ok
+    mover = players[game["turn"]["seat"]]
+    visitor = visit(mover, at=backend_server, pace="normal").stop_time().open(game)
+    visitor.button("Skip").click()
+    visitor.reach(game["version"])
+
+    assert len(admin.post(game, "remove", target=mover.id).ok["events"]) > 1
+    expect(visitor.prompt).to_contain_text("You were removed from this game")
+    expect(visitor.button("Skip")).to_be_visible()

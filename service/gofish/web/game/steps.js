@@ -16,6 +16,8 @@ export function passage({ type, seat, target }) {
 export function step(before, event, final) {
   if (event.type === "started") return dealt(final, event);
   const game = structuredClone(before);
+  const changesHands = ["left", "joined"].includes(event.type) && before.status === "playing" && !final.result;
+  if (changesHands) game.seats[event.seat].stand_in = event.type === "left";
   const way = passage(event);
   if (!way) return game;
   shift(game, way.from, -event.count, (hand) => hand.filter((card) => !event.cards.includes(card)));
