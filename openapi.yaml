@@ -48,7 +48,7 @@ info:
     name: MIT
     identifier: MIT
   title: Go Fish
-  version: 1.1.0
+  version: 1.2.0
 servers:
 - url: /
 security:
