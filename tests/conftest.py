@@ -11,6 +11,7 @@ from gofish.settings import Settings
 from gofish.store.redis.address import parse_address
 from tests.support.client import Api, in_process
 from tests.support.cluster import Cluster
+from tests.support.launching import seed_deals
 from tests.support.processes import Instance, RedisServer
 
 settings.register_profile(
@@ -20,6 +21,11 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and the programs under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    seed_deals(item.name)
 
 
 def new_redis():

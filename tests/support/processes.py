@@ -20,6 +20,7 @@ from redis.retry import Retry
 
 from gofish.server.private_redis.binary import redis_binary
 from tests.support.client import Api, over_http
+from tests.support.launching import launcher_variables
 from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
@@ -47,9 +48,11 @@ def free_port():
             return port
 
 
-def environment(**settings):
+def environment(timers=None, **settings):
+    """For a program under test: these settings and no others, seeded deals, and these timers."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GOFISH_")}
-    return inherited | {f"GOFISH_{name.upper()}": str(value) for name, value in settings.items()}
+    variables = {f"GOFISH_{name.upper()}": str(value) for name, value in settings.items()}
+    return inherited | launcher_variables(timers or {}) | variables
 
 
 @cache
@@ -127,7 +130,10 @@ class RedisServer(Server):
 
 
 class Instance(Server):
-    """`gofish serve`. Keyword arguments are its settings; without `redis_url` it runs a private Redis."""
+    """`gofish serve`. Keyword arguments are its settings; without `redis_url` it runs a private Redis.
+
+    `timers` changes constants of the product, as in `timers={"jobs.common.SECONDS_BETWEEN_SCANS": 0.5}`.
+    """
 
     def __init__(self, program=GOFISH, **settings):
         super().__init__()
