@@ -4041,8 +4041,11 @@ paths:
       tags:
       - Service
       summary: Read the Prometheus metrics
-      description: Of all this instance's workers.
-      security: []
+      description: Of all this instance's workers. From a public address, or through a proxy, send the service's `GOFISH_METRICS_KEY`
+        as the bearer token.
+      security:
+      - token: []
+      - {}
       responses:
         '200':
           description: All is well.
@@ -4053,6 +4056,8 @@ paths:
               example: 'gofish_moves_total 42.0
 
                 '
+        '401':
+          $ref: '#/components/responses/unauthenticated'
         '500':
           $ref: '#/components/responses/internal_error'
 webhooks:

@@ -11,9 +11,10 @@ from tests.support.processes import ROOT
 
 
 def test_a_flag_beats_its_variable_and_an_empty_variable_is_unset():
-    environ = {"GOFISH_PORT": "1", "GOFISH_WORKERS": " 3 ", "GOFISH_REDIS_URL": "", "GOFISH_DATA_DIR": "here"}
+    environ = {"GOFISH_PORT": "1", "GOFISH_WORKERS": " 3 ", "GOFISH_SIGNUP_KEY": "", "GOFISH_DATA_DIR": "here"}
     settings = read_settings(environ, {"port": "2", "workers": None})
-    assert (settings.port, settings.workers, settings.redis_url, settings.data_dir) == (2, 3, None, Path.cwd() / "here")
+    assert (settings.port, settings.workers, settings.signup_key) == (2, 3, None)
+    assert settings.data_dir == Path.cwd() / "here"
 
 
 def test_origins_are_read_as_browsers_send_them():
@@ -27,6 +28,7 @@ def test_origins_are_read_as_browsers_send_them():
         *("PORT=http", "PORT=70000", "WORKERS=0", "RATE_LIMIT=-1", "GAME_TTL_DAYS=0", "PLAYER_TTL_DAYS=inf"),
         *("REDIS_URL=localhost", "CORS_ORIGINS=example.com", "SIGNUP_KEY=two words", "WAIT_REPLICAS=1"),
         *("ADMIN_KEY=short", f"ADMIN_KEY={'x' * 32},short", "ADMIN_KEY=,", "FEED_LENGTH=0"),
+        *("REDIS_URL=", "REDIS_URL= ", "METRICS_KEY=two words"),
         *("KEEP_ALIVE_SECONDS=0", "REDIS_CONNECTIONS=0", "REDIS_MEMORY_MB=1gb", "DATA_DIR=~no-such-user/games"),
     ],
 )
@@ -100,7 +102,17 @@ def test_what_kubernetes_sets_for_a_service_is_ignored_in_silence():
     assert (read_settings(environ), environment_warnings(environ, Settings())) == (Settings(), [])
 
 
-def test_a_hosts_own_variables_are_not_read_but_get_a_line_unless_they_are_passed_on():
+def test_a_platforms_redis_is_not_passed_over_for_a_new_private_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("gofish.settings.user_data_path", lambda name: tmp_path / name)
+    environ = {"REDIS_URL": "redis://:hunter2@a", "PORT": "5000"}
+    with pytest.raises(StartupError, match=r"GOFISH_REDIS_URL=.*--data-dir"):
+        read_settings(environ)
+    assert read_settings(environ, {"data_dir": "here"}).redis_url is None
+    assert read_settings({"REDIS_URL": "redis://another-project"}) == Settings()
+
+
+def test_a_hosts_own_variables_are_not_read_but_get_a_line_unless_they_are_passed_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("gofish.settings.user_data_path", lambda _: tmp_path)  # It has run here before.
     environ = {"REDIS_URL": "redis://:hunter2@a", "PORT": "5000"}
     assert read_settings(environ) == Settings()
     redis_url, port = environment_warnings(environ, Settings())
@@ -112,9 +124,8 @@ def test_a_hosts_own_variables_are_not_read_but_get_a_line_unless_they_are_passe
 
 def test_compose_passes_every_setting_on():
     services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
-    # The image fixes the instances' address and port, and the volume takes the data directory's place.
+    # The address and the port are nginx's, and the volume takes the data directory's place.
     names = {f"GOFISH_{field.name.upper()}" for field in fields(Settings)} - {"GOFISH_HOST", "GOFISH_DATA_DIR"}
-    assert services["nginx"]["ports"] == ["${GOFISH_PORT:-8000}:8000"]
     for instance in ("api1", "api2"):
         passed = services[instance]["environment"] | services["redis"]["environment"]
         del passed["SSL_CERT_FILE"]

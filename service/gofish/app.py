@@ -135,6 +135,7 @@ def create_backend(settings: Settings) -> Backend:
             store.players,
             admin_keys=settings.admin_key,
             sign_up_key=settings.signup_key,
+            metrics_key=settings.metrics_key,
             player_limit=settings.rate_limit,
             address_limit=settings.signup_rate_limit,
         ),

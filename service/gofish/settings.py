@@ -40,6 +40,7 @@ class Settings:
     wait_replicas: int = 0
     signup_key: str | None = field(default=None, repr=False)
     admin_key: tuple[str, ...] = field(default=(), repr=False)  # several while a new key replaces an old one
+    metrics_key: str | None = field(default=None, repr=False)
     feed_length: int = 500_000
     webhook_url: WebhookUrl | None = None
     webhook_secret: tuple[bytes, ...] = field(default=(), repr=False)  # a notice is signed with each
@@ -70,7 +71,7 @@ class Settings:
 
 
 def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | None = None) -> Settings:
-    """A flag beats its variable, and an empty variable counts as unset."""
+    """A flag beats its variable, and an empty variable counts as unset, except for `GOFISH_REDIS_URL`."""
     environ = _without_service_links(environ)
     values: dict[str, Any] = {}
     for name, read in _READERS.items():
@@ -82,6 +83,8 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
         except ValueError as error:
             source = variable if flag is None else f"--{name.replace('_', '-')} ({variable})"
             raise StartupError(f"{source} {error}.") from None
+    if "redis_url" not in values:
+        _check_private_redis_is_meant(environ, values.get("data_dir"))
     if values.get("wait_replicas") and "redis_url" not in values:
         raise StartupError("GOFISH_WAIT_REPLICAS needs GOFISH_REDIS_URL: the private Redis has no replicas.")
     if values.get("signup_key") in values.get("admin_key", ()):
@@ -90,6 +93,18 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
         if name in values and needed not in values:
             raise StartupError(f"{_PREFIX}{name.upper()} needs {_PREFIX}{needed.upper()}. Set both, or neither.")
     return Settings(**values)
+
+
+def _check_private_redis_is_meant(environ: Mapping[str, str], chosen_data_dir: Path | None) -> None:
+    """Stop a start that was meant for another Redis. It would keep games on a disk that its host may throw away."""
+    if "GOFISH_REDIS_URL" in environ:
+        raise StartupError("GOFISH_REDIS_URL is empty. Give it your Redis's URL, or unset it to run a private Redis.")
+    is_on_a_platform = environ.get("REDIS_URL") and environ.get("PORT")  # Heroku and its like set both.
+    if is_on_a_platform and not chosen_data_dir and not Settings().data_dir.exists():
+        raise StartupError(
+            'REDIS_URL is not read. To keep games there, set GOFISH_REDIS_URL="$REDIS_URL". '
+            "To keep them on this machine's disk, choose a --data-dir."
+        )
 
 
 def environment_warnings(environ: Mapping[str, str], settings: Settings) -> list[str]:
@@ -190,6 +205,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "wait_replicas": _whole_number(0, 16),
     "signup_key": _word,
     "admin_key": _admin_keys,
+    "metrics_key": _word,
     "feed_length": _whole_number(1, 10**9),
     "webhook_url": read_url,
     "webhook_secret": read_secrets,

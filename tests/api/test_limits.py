@@ -68,11 +68,32 @@ def test_only_trusted_proxies_say_who_is_calling(service, proxies, first, second
     assert [sign_up(api, first).status, sign_up(api, second).status] == [201, status]
 
 
-def test_a_sign_up_key_is_needed_and_is_not_limited(service):
+def test_a_sign_up_key_is_needed_and_neither_its_sign_ups_nor_stale_tokens_use_up_its_limit(service):
     api = service(signup_key="sesame", signup_rate_limit=2)
-    assert [sign_up(replace(api, token=token)).status for token in (None, "é", "no", "no")] == [401, 401, 401, 429]
+    assert [sign_up(replace(api, token=token)).status for token in (None, None, None, "é")] == [401] * 4
+    assert [replace(api, token=token).call("GET", ME).status for token in ("sesame", "stale", "stale")] == [
+        401,
+        401,
+        429,
+    ]
     assert {sign_up(replace(api, token="sesame")).status for _ in range(5)} == {201}
-    assert replace(api, token="sesame").call("GET", ME).status >= 401
+
+
+def test_at_the_limit_on_wrong_sign_up_keys_the_right_one_is_refused_alike_until_the_minute_ends(service, store):
+    api = service(signup_key="sesame", signup_rate_limit=2, trusted_proxies=1)
+    right, wrong = replace(api, token="sesame"), replace(api, token="barley")
+    ada = right.sign_up()
+    assert [sign_up(caller).status for caller in (wrong, right, wrong)] == [401, 201, 401]
+    refusals = [sign_up(caller) for caller in (right, wrong, api)]
+    assert {(reply.code, re.sub(r"\d+", "N", reply.json["detail"])) for reply in refusals} == {
+        ("rate_limited", "Too many wrong sign-up keys from your address. Try again in N s.")
+    }
+    assert (sign_up(right, "192.0.2.1").status, ada.call("GET", ME).status) == (201, 200)
+
+    count = keys.of_wrong_sign_up_keys("127.0.0.1")
+    assert 0 < store.ttl(count) <= int(refusals[0].headers["Retry-After"]) <= 60
+    store.delete(count)
+    assert sign_up(right).status == 201
 
 
 def test_a_player_has_at_most_100_unfinished_games_not_counting_those_left(ada, bo):

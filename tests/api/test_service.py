@@ -111,6 +111,37 @@ def test_without_redis_the_process_lives_but_is_not_ready(service, api, ada):
     assert stream.status == 200 and re.fullmatch(r": unavailable\nretry: 1\d{3}\n", stream.text)
 
 
+def metrics_status(api, address, **headers):
+    return (
+        api.send.app.test_client().get("/metrics", headers=headers, environ_base={"REMOTE_ADDR": address}).status_code
+    )
+
+
+def test_metrics_answer_only_addresses_that_are_not_globally_routable(api):
+    inside = ("127.0.0.1", "::1", "10.1.2.3", "172.18.0.2", "100.64.0.9", "fd00::1", "::ffff:10.1.2.3", "")
+    outside = ("1.2.3.4", "2a00::1", "::ffff:1.2.3.4")
+    assert {metrics_status(api, address) for address in inside} == {200}
+    assert {metrics_status(api, address) for address in outside} == {401}
+
+
+@pytest.mark.parametrize("proxies", [0, 1])
+def test_metrics_are_refused_through_a_proxy_whatever_address_it_names(service, proxies):
+    api = service(trusted_proxies=proxies)
+    for header in ("Forwarded", "X-Forwarded-For", "X-Real-IP", "Via"):
+        for value in ("127.0.0.1", ""):
+            reply = api.call("GET", "/metrics", headers={header: value})
+            assert (reply.code, "GOFISH_METRICS_KEY" in reply.json["detail"]) == ("unauthenticated", True)
+
+
+def test_the_metrics_key_opens_the_metrics_from_anywhere_and_nothing_else(service, ada):
+    api = service(metrics_key="sesame")
+    tokens = ("sesame", "sesam", "é", "", ada.token)
+    statuses = [metrics_status(api, "1.2.3.4", Authorization=f"Bearer {token}", Via="1.1 a") for token in tokens]
+    assert statuses == [200, 401, 401, 401, 401]
+    assert metrics_status(api, "10.1.2.3") == 200
+    assert api.call("GET", "/v1/games", headers={"Authorization": "Bearer sesame"}).status == 401
+
+
 def test_a_bug_is_logged_under_the_requests_id_and_shows_nothing(ada, monkeypatch, caplog):
     game = ada.create()
     monkeypatch.setattr(common, "show_game", lambda *_: {}["a secret"])

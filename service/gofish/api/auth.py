@@ -17,6 +17,7 @@ _View = TypeVar("_View", bound=Callable[..., Any])
 
 ACTING_HEADER = "Gofish-Player"
 _ACTING = "HTTP_GOFISH_PLAYER"
+_PROXY_HEADERS = ("HTTP_FORWARDED", "HTTP_X_FORWARDED_FOR", "HTTP_X_REAL_IP", "HTTP_VIA")
 _PLAYER_ERRORS: tuple[Code, ...] = ("suspended", "admin_only", "player_not_found")
 
 
@@ -74,6 +75,11 @@ def _by_sign_up_key(auth: Authenticator, environ: WSGIEnvironment) -> None:
     auth.admit_sign_up(_bearer_token(environ), _address(environ))
 
 
+def _by_network_or_metrics_key(auth: Authenticator, environ: WSGIEnvironment) -> None:
+    is_proxied = any(header in environ for header in _PROXY_HEADERS)
+    auth.admit_to_metrics(_bearer_token(environ), _address(environ), is_proxied=is_proxied)
+
+
 def _is_acting(environ: WSGIEnvironment) -> bool:
     """Whether the caller names a player to act as, in `Gofish-Player`.
 
@@ -98,6 +104,7 @@ player_or_admin = Access(_by_bearer, schemes=_ANYBODY, errors=_PLAYER_ERRORS)
 ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_ANYBODY, None), errors=_PLAYER_ERRORS)
 admin_only = Access(_by_admin_key, _check_admin, ("admin_key",), ("suspended", "admin_only"), is_rate_limited=False)
 sign_up_key = Access(_by_sign_up_key, schemes=("token", None), is_rate_limited=False)
+network_or_metrics_key = Access(_by_network_or_metrics_key, schemes=("token", None), is_rate_limited=False)
 public = Access(lambda *_: None, schemes=(None,), is_rate_limited=False)
 
 

@@ -117,6 +117,10 @@ def of_address(address: str) -> str:
     return f"gofish:address:{address}"
 
 
+def of_wrong_sign_up_keys(address: str) -> str:
+    return f"gofish:wrong_sign_up_keys:{address}"
+
+
 def channel_of(game_id: str) -> bytes:
     return f"gofish:changed:{game_id}".encode()
 

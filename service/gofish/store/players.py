@@ -178,7 +178,11 @@ class PlayerRepository:
 
     def count_address(self, address: str) -> Usage:
         """Count a sign-up or a wrong token against this address's rate limit."""
-        return _usage(*self._client.one(_COUNT_ADDRESS((keys.of_address(address),))))
+        return _usage(*self._client.one(_COUNT_ADDRESS((keys.of_address(address),), 1)))
+
+    def count_sign_up_key(self, address: str, *, is_wrong: bool) -> Usage:
+        """How many wrong sign-up keys this address has sent in its minute, this one included."""
+        return _usage(*self._client.one(_COUNT_ADDRESS((keys.of_wrong_sign_up_keys(address),), int(is_wrong))))
 
 
 def _key(player_id: str) -> str:

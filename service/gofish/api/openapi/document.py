@@ -25,6 +25,11 @@ from gofish.api.openapi.shapes import Schema, answer_schemas, loosen_requests, r
 from gofish.errors import Code
 
 _NOT_READY: set[Code] = {"unavailable"}
+_NEEDS_KEY: set[Code] = {"unauthenticated"}
+_ABOUT_METRICS = (
+    "Of all this instance's workers. From a public address, or through a proxy, send the service's "
+    "`GOFISH_METRICS_KEY` as the bearer token."
+)
 
 
 class _Converter(OpenAPIConverter):
@@ -125,9 +130,10 @@ def _describe_probes(spec: APISpec) -> None:
     for path, name, summary, about, content, refused in (
         ("/healthz", "check_health", "Check that the process lives", "For a liveness probe.", healthy, set()),
         ("/readyz", "check_readiness", "Check that Redis answers", "For a readiness probe.", healthy, _NOT_READY),
-        ("/metrics", "read_metrics", "Read the Prometheus metrics", "Of all this instance's workers.", numbers, set()),
+        ("/metrics", "read_metrics", "Read the Prometheus metrics", _ABOUT_METRICS, numbers, _NEEDS_KEY),
     ):
         page: Schema = {"operationId": name, "tags": ["Service"], "summary": summary, "description": about}
         responses = {"200": {"description": "All is well.", "content": content}}
-        page |= {"security": [], "responses": responses | error_responses({"internal_error", *refused})}
+        security: list[Schema] = [{"token": []}, {}] if "unauthenticated" in refused else []
+        page |= {"security": security, "responses": responses | error_responses({"internal_error", *refused})}
         spec.path(path, operations={"get": page})

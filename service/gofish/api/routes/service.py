@@ -1,4 +1,4 @@
-"""The routes that need no token: health, metrics, the reference and the web table."""
+"""The routes that need no player: health, metrics, the reference and the web table."""
 
 from functools import partial
 from pathlib import Path
@@ -7,7 +7,7 @@ import flask_swagger_ui
 from flask import Blueprint, Response, jsonify, render_template, request, send_from_directory
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from gofish.api.auth import public
+from gofish.api.auth import network_or_metrics_key, public
 from gofish.api.context import services
 from gofish.api.errors import KINDS
 from gofish.api.native_thread import in_native_thread
@@ -57,7 +57,7 @@ def readiness() -> Response:
 
 
 @blueprint.get("/metrics")
-@public
+@network_or_metrics_key
 def metrics() -> Response:
     monitor = services().monitor
     text = in_native_thread(partial(exposition, monitor.memory(), monitor.backlog()))

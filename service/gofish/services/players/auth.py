@@ -1,8 +1,8 @@
 """Who is calling, and whether they have called too often."""
 
 import hmac
-import ipaddress
 from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from msgspec.structs import replace
 
@@ -15,6 +15,10 @@ from gofish.store.players import Credential, PlayerRepository
 _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/games/{id}/ticket."
 _WRONG_ADMIN_KEY = "That is not an admin key of this service. Send one that its GOFISH_ADMIN_KEY lists."
 _WRONG_SIGN_UP_KEY = "This service needs its sign-up key as the bearer token. Ask whoever runs it."
+_PRIVATE_METRICS = (
+    "Read the metrics from the service's own network, through no proxy, "
+    "or send its GOFISH_METRICS_KEY as the bearer token."
+)
 
 
 class Authenticator:
@@ -26,12 +30,14 @@ class Authenticator:
         *,
         admin_keys: Sequence[str],
         sign_up_key: str | None,
+        metrics_key: str | None,
         player_limit: int,
         address_limit: int,
     ) -> None:
         self._players = players
         self._admin_key_hashes = [credentials.hash_of(key) for key in admin_keys]
         self._sign_up_key = sign_up_key
+        self._metrics_key = metrics_key
         self._player_limit = player_limit
         self._address_limit = address_limit
 
@@ -80,10 +86,18 @@ class Authenticator:
     def admit_sign_up(self, token: str | None, address: str) -> None:
         if self._sign_up_key is None:
             self._count_against(address)
-        elif token is None:
+            return
+        is_right = _is_key(token, self._sign_up_key)
+        self._limit_sign_up_keys(address, is_wrong=token is not None and not is_right)
+        if not is_right:
             raise ServiceError("unauthenticated", _WRONG_SIGN_UP_KEY)
-        elif not hmac.compare_digest(token.encode(), self._sign_up_key.encode()):
-            raise self._wrong_credentials(address, _WRONG_SIGN_UP_KEY)
+
+    def admit_to_metrics(self, token: str | None, address: str, *, is_proxied: bool) -> None:
+        """A proxy calls from a private address on anybody's behalf, so a proxied request always needs the key."""
+        parsed = _parse_address(address)  # `None` on a Unix socket
+        is_from_outside = is_proxied or (parsed is not None and parsed.is_global)
+        if is_from_outside and not _is_key(token, self._metrics_key):
+            raise ServiceError("unauthenticated", _PRIVATE_METRICS)
 
     def _find(self, shown: Credential) -> Principal | None:
         if not (found := self._players.authenticate(shown)):
@@ -106,13 +120,39 @@ class Authenticator:
                 retry_after=usage.seconds_left,
             )
 
+    def _limit_sign_up_keys(self, address: str, *, is_wrong: bool) -> None:
+        """At the limit the right key is refused too. Otherwise a guesser could go on, and tell it by its answer.
+
+        Wrong tokens are counted apart, so that one client with a stale token cannot stop its neighbours signing up.
+        """
+        if not self._address_limit:
+            return
+        usage = self._players.count_sign_up_key(_rate_limit_bucket(address), is_wrong=is_wrong)
+        earlier_wrong_keys = usage.requests - 1 if is_wrong else usage.requests
+        if earlier_wrong_keys >= self._address_limit:
+            raise ServiceError(
+                "rate_limited",
+                f"Too many wrong sign-up keys from your address. Try again in {usage.seconds_left} s.",
+                retry_after=usage.seconds_left,
+            )
+
+
+def _is_key(token: str | None, key: str | None) -> bool:
+    return token is not None and key is not None and hmac.compare_digest(token.encode(), key.encode())
+
+
+def _parse_address(address: str) -> IPv4Address | IPv6Address | None:
+    """A listener on `::` sees an IPv4 caller as `::ffff:1.2.3.4`, which is read here as the IPv4 address."""
+    try:
+        parsed = ip_address(address)
+    except ValueError:
+        return None
+    return (parsed.ipv4_mapped or parsed) if isinstance(parsed, IPv6Address) else parsed
+
 
 def _rate_limit_bucket(address: str) -> str:
     """One IPv6 customer has a whole /64, so that counts as one address."""
-    try:
-        parsed = ipaddress.ip_address(address)
-    except ValueError:
-        return "unknown"
-    if isinstance(parsed, ipaddress.IPv4Address):
-        return str(parsed)
-    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+    parsed = _parse_address(address)
+    if isinstance(parsed, IPv6Address):
+        return str(IPv6Network((int(parsed), 64), strict=False))
+    return str(parsed or "unknown")
