@@ -1,6 +1,6 @@
 """Streams that commits append to. Each partition has its own, so that a commit stays within one cluster slot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gofish.domain.table.state import Millis
 from gofish.errors import ServiceError
@@ -27,10 +27,16 @@ class PartitionStreams:
         """
         return self._client.survey(_OLDEST, self._names, skip={"unavailable", "unreadable"} if partial else set())
 
-    def _oldest(self, partitions: Sequence[int], most: int) -> dict[int, list[RawEntry]]:
-        """The oldest entries of each partition. A partition that is out of reach is left out."""
+    def _oldest(
+        self, partitions: Sequence[int], most: int, after: Mapping[int, bytes] | None = None
+    ) -> dict[int, list[RawEntry]]:
+        """The oldest entries of each partition, or those `after` its id. One that is out of reach is left out."""
+        starts = {number: b"(" + entry_id for number, entry_id in (after or {}).items()}
         confirm = int(bool(self._client.wait_replicas))
-        calls = [READ_STREAM((self._names[n], PARTITIONS[n].outbox_reads), "-", most, confirm) for n in partitions]
+        calls = [
+            READ_STREAM((self._names[n], PARTITIONS[n].outbox_reads), starts.get(n, "-"), most, confirm)
+            for n in partitions
+        ]
         return {
             number: reply[0]
             for number, reply in zip(partitions, self._client.run(calls), strict=True)
