@@ -111,6 +111,7 @@ def test_nobody_else_gets_in_anywhere(api, ada, bo, cy):
     eventually(lambda: time.monotonic() > expires)
     for method, path, body, _ in ROUTES:
         is_admins = path.startswith("/v1/admin")
+        as_suspended = OK if path in ("/v1/players/me/results", "/v1/players/me/stats") else "suspended"
         callers = {
             "nobody": (api, NO),
             "revoked": (revoked, NO),
@@ -119,7 +120,7 @@ def test_nobody_else_gets_in_anywhere(api, ada, bo, cy):
             "nearly the key": (replace(api, token=ADMIN_KEY[:-1], acting_as=ada.id), NO),
             "suspended": (cy, "suspended"),
             "a token acting": (replace(ada, acting_as=bo.id), ADMIN),
-            "the key as the suspended": (acting(admin, cy), "invalid_request" if is_admins else "suspended"),
+            "the key as the suspended": (acting(admin, cy), "invalid_request" if is_admins else as_suspended),
             "the key as nobody": (
                 replace(admin, acting_as="0" * 12),
                 "invalid_request" if is_admins else "player_not_found",

@@ -1,7 +1,7 @@
 """Authentication, which runs before every view. A view needs a player unless a decorator from here says otherwise."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from wsgiref.types import WSGIEnvironment
 
@@ -27,6 +27,7 @@ class Access:
 
     authenticate: Callable[[Authenticator, WSGIEnvironment], Principal | None]
     authorize: Callable[[Principal], object] = lambda _: None  # raises a `ServiceError` to refuse the caller
+    admin_may_act_as_suspended: bool = field(default=False, kw_only=True)
     # The other fields only describe the view in the OpenAPI document. A caller needs any one of the security `schemes`:
     # "a+b" means both a and b, and `None` means that no header is needed.
     schemes: tuple[str | None, ...] = ("token",)
@@ -99,6 +100,7 @@ _ANYBODY = (*_A_PLAYER, "admin_key")
 
 # The default, for a view that has none of these decorators.
 player_only = Access(_by_bearer, lambda caller: caller.player, _A_PLAYER, (*_PLAYER_ERRORS, "player_required"))
+player_or_admin_as_suspended = replace(player_only, admin_may_act_as_suspended=True)
 token_only = Access(_by_bearer, lambda caller: caller.token, errors=(*player_only.errors, "token_required"))
 player_or_admin = Access(_by_bearer, schemes=_ANYBODY, errors=_PLAYER_ERRORS)
 ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_ANYBODY, None), errors=_PLAYER_ERRORS)
@@ -133,7 +135,7 @@ def _authenticate() -> None:
         g.principal = principal
         if principal.profile:
             log_line().player_id, environ[USAGE] = principal.id, principal.usage
-            used.auth.admit(principal)
+            used.auth.admit(principal, even_if_suspended=principal.is_admin and access.admin_may_act_as_suspended)
         if not principal.is_admin and _is_acting(environ):
             raise ServiceError("admin_only", f"Only the admin key may send {ACTING_HEADER}. Leave it out.")
         access.authorize(principal)

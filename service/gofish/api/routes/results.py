@@ -2,7 +2,7 @@
 
 from flask import Blueprint, g
 
-from gofish.api.auth import player_or_admin
+from gofish.api.auth import player_or_admin, player_or_admin_as_suspended
 from gofish.api.context import services
 from gofish.api.operations import operation
 from gofish.api.schemas.base import Data
@@ -14,18 +14,20 @@ blueprint = Blueprint("results", __name__, url_prefix="/v1")
 
 
 @blueprint.get("/players/me/results")
+@player_or_admin_as_suspended
 @operation(query=ResultsQuery, response=ResultPage)
 def list_results(query: Data) -> ResultPage:
     """List your results.
 
     Latest finish first. A game gives you one within a second of its end, unless it is a practice game or the admin
-    ended it. Your newest 5,000 are kept.
+    ended it. Your newest 5,000 are kept. The admin may read them even while the player is suspended.
     """
     narrowed_to = (query.get("ladder"), query.get("vs"))
     return services().history.page(g.principal.id, *narrowed_to, query["limit"], query.get("cursor"))
 
 
 @blueprint.get("/players/me/stats")
+@player_or_admin_as_suspended
 @operation(query=StatsQuery, response=Stats)
 def read_stats(query: Data) -> Stats:
     """Read your totals and standings.

@@ -71,7 +71,7 @@ class Authenticator:
             raise no_such_player(player_id)
         return principal
 
-    def admit(self, principal: Principal) -> None:
+    def admit(self, principal: Principal, *, even_if_suspended: bool = False) -> None:
         """Refuse a player who is over their rate limit, or suspended."""
         if (usage := principal.usage) and 0 < self._player_limit < usage.requests:
             raise ServiceError(
@@ -80,7 +80,7 @@ class Authenticator:
                 f"Try again in {usage.seconds_left} s, and use ?wait= or the stream in place of polling.",
                 retry_after=usage.seconds_left,
             )
-        if principal.profile and principal.profile.suspended:
+        if principal.profile and principal.profile.suspended and not even_if_suspended:
             raise suspended(principal.id)
 
     def admit_sign_up(self, token: str | None, address: str) -> None:
