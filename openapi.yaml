@@ -2756,7 +2756,7 @@ paths:
       - Results
       summary: List your results
       description: Latest finish first. A game gives you one within a second of its end, unless it is a practice game or the
-        admin ended it. Your newest 5,000 are kept.
+        admin ended it. Your newest 5,000 are kept. The admin may read them even while the player is suspended.
       security:
       - token: []
       - admin_key: []
@@ -6095,8 +6095,8 @@ components:
       - method_not_allowed
       - body_too_large
       - unauthenticated
-      - suspended
       - rate_limited
+      - suspended
       - admin_only
       - player_required
       - token_required
@@ -6135,8 +6135,8 @@ components:
       - CODE_METHOD_NOT_ALLOWED
       - CODE_BODY_TOO_LARGE
       - CODE_UNAUTHENTICATED
-      - CODE_SUSPENDED
       - CODE_RATE_LIMITED
+      - CODE_SUSPENDED
       - CODE_ADMIN_ONLY
       - CODE_PLAYER_REQUIRED
       - CODE_TOKEN_REQUIRED

@@ -2,12 +2,10 @@
 
 import logging
 import os
-import threading
 from dataclasses import dataclass
 
 from flask import Flask, request_started
 
-from gofish.api.context import Services
 from gofish.api.setup import init_app
 from gofish.errors import StartupError
 from gofish.jobs.cleanups import CleanupJob
@@ -18,31 +16,11 @@ from gofish.jobs.runner import Jobs
 from gofish.jobs.webhook import WebhookJob
 from gofish.jobs.webhook_client import WebhookClient
 from gofish.jobs.webhook_throttle import MAX_IN_FLIGHT
-from gofish.services.feed.reading import Feed
 from gofish.services.feed.relay import Relay
-from gofish.services.games.clocks import Clocks
 from gofish.services.games.commit import Committer
-from gofish.services.games.departures import Departures
-from gofish.services.games.invitations import Invitations
-from gofish.services.games.lists import GameLists
-from gofish.services.games.matchmaking import Matchmaker
-from gofish.services.games.own_games import OwnGames
-from gofish.services.games.play import Games
-from gofish.services.games.rematch import Rematches
-from gofish.services.games.replays import Replays
-from gofish.services.live.broadcast import Broadcaster
-from gofish.services.live.held_reads import HeldReads
-from gofish.services.live.streams import Streams
 from gofish.services.live.waiters import Waiters
-from gofish.services.live.wakeups import Wakeups
-from gofish.services.monitoring import Monitor, count_commit
-from gofish.services.players.accounts import Accounts
-from gofish.services.players.auth import Authenticator
 from gofish.services.players.cleanup import Cleanups
-from gofish.services.players.concurrency import ConcurrencyLimit
-from gofish.services.players.tokens import Tokens
-from gofish.services.results.history import History
-from gofish.services.results.ladders import Ladders
+from gofish.services.registry import Services
 from gofish.services.results.recorder import Recorder
 from gofish.settings import Settings, read_settings, setting_warnings
 from gofish.store.redis.factory import create_client
@@ -105,69 +83,25 @@ def build_app(backend: Backend) -> Flask:
 
 
 def create_backend(settings: Settings) -> Backend:
-    """Build every service, each from just the parts that it uses. Nothing connects or runs yet."""
+    """Build the services, and the jobs that drive them. Nothing connects or runs yet."""
     store = _open_store(settings)
-
-    own_games = OwnGames(store.games, store.lists, settings.game_ttl_millis)
-    invitations = Invitations(store.invitations, store.games, store.players)
-    committer = Committer(store.games, own_games, invitations, settings.game_ttl_millis, settings.writes_notices)
-    departures = Departures(committer, store.players)
-    games = Games(committer, departures, store.games, store.players)
-    lists = GameLists(store.games, store.lists, own_games, invitations)
-    clock_job = ClockJob(Clocks(committer, store.lists), store.deadlines, store.subscriber)
-
-    waiters = Waiters(settings.max_waiters)
-    # Broadcasts get a quarter of the Redis connections, so that requests have the rest however many games change.
-    broadcaster = Broadcaster(store.games, store.players, store.subscriber, max(settings.redis_connections // 4, 1))
-    held_reads = HeldReads(games, lists, waiters, broadcaster, Wakeups(store.subscriber), store.players)
-
-    webhook_due = threading.Event()
-    relay = Relay(store.outboxes, store.feed, on_copied=webhook_due.set)
-    ladders = Ladders(store.ladders, store.players)
-    history = History(store.results, store.players, ladders)
-    recorder = Recorder(store.finishes, store.ladders, store.results, ladders)
-    cleanups = Cleanups(store.cleanups, store.players, store.lists, departures, history)
-
-    committer.announce_to(broadcaster.on_commit, clock_job.on_commit, relay.on_commit, recorder.on_commit, count_commit)
-
-    services = Services(
-        auth=Authenticator(
-            store.players,
-            admin_keys=settings.admin_key,
-            sign_up_key=settings.signup_key,
-            metrics_key=settings.metrics_key,
-            player_limit=settings.rate_limit,
-            address_limit=settings.signup_rate_limit,
-        ),
-        concurrency=ConcurrencyLimit(),
-        accounts=Accounts(store.players, cleanups),
-        tokens=Tokens(store.players, games),
-        games=games,
-        matchmaker=Matchmaker(committer, departures, store.games, store.pools),
-        rematches=Rematches(committer, departures, store.games),
-        replays=Replays(games),
-        history=history,
-        ladders=ladders,
-        lists=lists,
-        held_reads=held_reads,
-        streams=Streams(waiters, broadcaster),
-        feed=Feed(store.feed, relay, held_reads),
-        monitor=Monitor(store.redis, store.finishes, store.outboxes, store.deliveries, settings.writes_notices),
-    )
-
+    services = Services(store, settings)
+    clock_job = ClockJob(services.clocks, store.deadlines, store.subscriber)
+    services.committer.announce_to(clock_job.on_commit)
     jobs = [
         Job(clock_job.run, clock_job.schedule.wake),
-        Job(CleanupJob(cleanups, waiters, store.subscriber).run, cleanups.due.set),
-        *consumer_jobs("results", recorder),
+        Job(CleanupJob(services.cleanups, services.waiters, store.subscriber).run, services.cleanups.due.set),
+        *consumer_jobs("results", services.recorder),
     ]
     if settings.writes_notices:
-        jobs += consumer_jobs("relay", relay)
+        jobs += consumer_jobs("relay", services.relay)
     if settings.webhook_url:
         client = WebhookClient(settings.webhook_url, settings.webhook_secret, MAX_IN_FLIGHT, settings.webhook_proxy)
-        webhook_job = WebhookJob(store.deliveries, client.send, settings.webhook_url, webhook_due)
-        jobs.append(Job(webhook_job.run, webhook_due.set, is_awaited=True))
-    runner = Jobs(jobs, services.monitor.risks, on_stop=(waiters.close, store.subscriber.close))
-    return Backend(settings, store, services, runner, committer, waiters, clock_job, cleanups, relay, recorder)
+        webhook_job = WebhookJob(store.deliveries, client.send, settings.webhook_url, services.webhook_due)
+        jobs.append(Job(webhook_job.run, services.webhook_due.set, is_awaited=True))
+    runner = Jobs(jobs, services.monitor.risks, on_stop=(services.waiters.close, store.subscriber.close))
+    by_hand = (services.committer, services.waiters, clock_job, services.cleanups, services.relay, services.recorder)
+    return Backend(settings, store, services, runner, *by_hand)
 
 
 def _open_store(settings: Settings) -> Store:

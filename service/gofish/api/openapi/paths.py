@@ -13,14 +13,14 @@ from msgspec import json
 
 from gofish.api.auth import Access, access_to
 from gofish.api.converters import CONVERTERS, VARIABLE, route_name
-from gofish.api.errors import KINDS, PROBLEM_JSON, problem_of
+from gofish.api.errors import PROBLEM_JSON, problem_of
 from gofish.api.inputs import MAX_KEY
 from gofish.api.openapi.examples import GAME_ID
 from gofish.api.openapi.shapes import Schema, reference_to
 from gofish.api.operations import Operation, View, operation_of
 from gofish.api.schemas.queries import Query
 from gofish.api.sse import EVENT_STREAM
-from gofish.errors import Code, ServiceError
+from gofish.errors import KINDS, Code, ServiceError
 
 HEADERS = {
     "ETag": "A hash of this answer, for `If-None-Match`.",
