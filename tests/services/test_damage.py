@@ -3,11 +3,12 @@
 import pytest
 
 from gofish.store import keys
+from gofish.store.formats import FORMAT
 from tests.support.clocks import make_overdue, sweep
 from tests.support.games import seated, types
 
 DAMAGE = {
-    "newer format": lambda store, state, log: store.setrange(state, 8, b"\x04"),
+    "newer format": lambda store, state, log: store.setrange(state, 8, bytes([FORMAT + 1])),
     "garbage": lambda store, state, log: store.set(state, b"\xff" * 3),
     "empty": lambda store, state, log: store.set(state, b""),
     "cut short": lambda store, state, log: store.set(state, store.get(state)[:100]),
@@ -43,5 +44,5 @@ def test_a_damaged_event_spoils_only_the_reads_that_need_it(ada, bo, store):
 
 def test_a_player_from_a_newer_release_is_not_guessed_at(ada, store):
     key = keys.of_player(ada.id)[0]
-    store.hset(key, "profile", b"\x04" + store.hget(key, "profile")[1:])
-    assert "newer format (4)" in ada.call("GET", "/v1/players/me").json["detail"]
+    store.hset(key, "profile", bytes([FORMAT + 1]) + store.hget(key, "profile")[1:])
+    assert f"newer format ({FORMAT + 1})" in ada.call("GET", "/v1/players/me").json["detail"]

@@ -7,21 +7,26 @@ from dataclasses import replace
 import pytest
 
 from gofish.store import feed
-from gofish.store.formats import FORMAT
 from tests.support.admin import ADMIN_KEY, finish_cleanups, suspend
 from tests.support.feed import read_feed, relay_all
 from tests.support.games import play_out
 from tests.support.processes import ROOT
-from tests.support.results import ladder_of, record_all, results_of
+from tests.support.results import ladder_of, record_all, results_of, won_by
 from tests.support.samples import holds
 from tests.tools.verify.records import flaw_in
 
+FORMATS = sorted(int(each.stem.removeprefix("format-")) for each in (ROOT / "tests/samples").glob("format-?.json"))
 
-@pytest.fixture(params=range(1, FORMAT + 1))
-def sample(request, store):
-    sample = json.loads((ROOT / f"tests/samples/format-{request.param}.json").read_text())
+
+def restore(sample, store):
     for command, key, *values in sample["redis"]:
         store.execute_command(command, key, *map(b64decode, values))
+
+
+@pytest.fixture(params=FORMATS)
+def sample(request, store):
+    sample = json.loads((ROOT / f"tests/samples/format-{request.param}.json").read_text())
+    restore(sample, store)
     return sample
 
 
@@ -59,6 +64,20 @@ def test_old_keys_still_stop_repeats(api, sample):
         assert reply.headers["Idempotent-Replayed"] == "true", call
 
 
+def test_a_quick_match_in_progress_is_still_rated_if_it_was_to_be(api, backend, store):
+    stored = json.loads((ROOT / "tests/samples/format-3-matches.json").read_text())
+    restore(stored, store)
+    ada, bo = (replace(api, **each) for each in stored["players"])
+    assert [ada.read({"id": each})["ladder"] for each in stored["games"]] == ["match", None]
+    for game_id in stored["games"]:
+        won_by(ada, {"id": game_id}, bo)
+    record_all(backend)
+    assert [(each["name"], each["rating"]) for each in ladder_of(ada, "match")["standings"]] == [
+        ("Ada", 1520),
+        ("Bo", 1480),
+    ]
+
+
 def test_unfinished_games_play_on_to_their_end(api, ada, sample):
     games = sample["games"]
     bo = replace(api, token=sample["tokens"]["bo"], id=games["awaited"]["seats"][1]["player_id"])
@@ -68,7 +87,7 @@ def test_unfinished_games_play_on_to_their_end(api, ada, sample):
         assert play_out(ada.read(games[name]), ada, bo)["status"] == "finished"
 
 
-@pytest.mark.parametrize("sample", [2, 3], indirect=True)
+@pytest.mark.parametrize("sample", FORMATS[1:], indirect=True)
 def test_what_the_admin_stored_reads_as_it_did(api, backend, sample):
     for path, answer in sample["admin"]["answers"].items():
         assert holds(replace(api, token=ADMIN_KEY).call("GET", path).ok, answer), path
@@ -77,7 +96,7 @@ def test_what_the_admin_stored_reads_as_it_did(api, backend, sample):
     assert task.kind == "erase"
 
 
-@pytest.mark.parametrize("sample", [2, 3], indirect=True)
+@pytest.mark.parametrize("sample", FORMATS[1:], indirect=True)
 def test_invitations_a_quick_match_and_notices_carry_on(api, backend, sample, monkeypatch):
     monkeypatch.setattr(feed, "KEEP", 10**12)  # The sample grows old.
     admin, cy = (replace(api, token=token) for token in (ADMIN_KEY, sample["admin"]["token"]))
@@ -99,7 +118,7 @@ def test_a_name_that_the_first_release_stored_is_erased(api, ada, backend, sampl
     assert flaw_in(ada.get(sample["games"]["finished"], "record").ok) is None
 
 
-@pytest.mark.parametrize("sample", [3], indirect=True)
+@pytest.mark.parametrize("sample", FORMATS[2:], indirect=True)
 def test_results_and_ladders_read_as_they_did_and_carry_on(api, backend, sample):
     stored, admin = sample["results"], replace(api, token=ADMIN_KEY)
     gus = replace(api, token=stored["token"])

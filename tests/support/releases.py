@@ -7,11 +7,11 @@ import tarfile
 from tests.support.processes import ROOT, Instance
 
 FIRST_RELEASE = "0c6587b"
-PREVIOUS_RELEASE = "d1a1dfe"
+PREVIOUS_RELEASE = "442e11c"
 
 
 class PreviousRelease(Instance):
-    """The one release that must be able to serve beside this one."""
+    """The release against which the benchmarks measure this one."""
 
     def __init__(self, **settings):
         super().__init__(**settings)

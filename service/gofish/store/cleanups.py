@@ -11,7 +11,7 @@ from gofish.store import keys
 from gofish.store.redis.calls import Call, Script, command
 from gofish.store.redis.client import RedisClient
 
-Kind = Literal["suspend", "erase"]
+Kind = Literal["suspend", "lift", "erase"]
 
 _SCHEDULE = Script("schedule", durable=True)
 _LEASE = Script("lease")

@@ -36,7 +36,7 @@ class StoredNotice(NamedTuple):
         return cls(cast(NoticeType, kind.decode()), summary, previous.decode())
 
     def unpacked(self) -> tuple[NoticeType, ChangeSummary]:
-        return self.type, formats.unpack_summary(self.summary)
+        return self.type, formats.unpack(ChangeSummary, self.summary)
 
 
 class Notices(NamedTuple):

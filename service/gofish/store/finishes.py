@@ -1,7 +1,4 @@
-"""Each partition's queue of finished games whose results are not yet recorded.
-
-It is separate from the outbox, because the previous release's workers empty the outbox and know nothing of results.
-"""
+"""Each partition's queue of finished games whose results are not yet recorded."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -20,7 +17,7 @@ class QueuedFinish(NamedTuple):
     packed: bytes
 
     def unpacked(self) -> Finish:
-        return formats.unpack_finish(self.packed)
+        return formats.unpack(Finish, self.packed)
 
 
 class FinishRepository(PartitionStreams):

@@ -11,7 +11,7 @@ from gofish.domain.table.finish import Finish
 from gofish.domain.table.notices import NoticeType, summary_of
 from gofish.domain.table.state import Millis, Table
 from gofish.errors import ServiceError
-from gofish.store import formats, keys
+from gofish.store import formats, keys, migrations
 from gofish.store.formats import REVISION_BYTES, Receipt
 from gofish.store.keys import SortKey
 from gofish.store.lists import lobby_of
@@ -78,7 +78,7 @@ class GameRepository:
             raise unreadable("is damaged")
         # If `after` is past the game's version, a restore or a failover has undone events. Send the whole log then.
         after = table.version if after is None else after if after <= table.version else 0
-        return StoredGame(micros, table, formats.unpack_receipt(receipt) if receipt else None, after, tail, state)
+        return StoredGame(micros, table, formats.unpack(Receipt, receipt) if receipt else None, after, tail, state)
 
     def entries(self, stored: StoredGame) -> list[Entry]:
         """The events that `load` was asked for. This may read a long log, so check the caller's right to it first."""
@@ -96,7 +96,8 @@ class GameRepository:
         return entries
 
     def whole_log(self, stored: StoredGame) -> list[Entry]:
-        return self.entries(replace(stored, after=0, tail=[]))
+        log = self.entries(replace(stored, after=0, tail=[]))
+        return migrations.with_player_ids(stored.table, log) if stored.table else log
 
     def tables(self, sort_keys: Sequence[SortKey]) -> dict[SortKey, Table | None]:
         """Each key's table, or `None` if it is gone. A damaged table is left out, so that the others load."""
@@ -150,7 +151,7 @@ class GameRepository:
             self.origin,
             f"{partition.number} {max(deadline - loaded.now, 0)}" if deadline else "",
             *(self._outbox_entry(change) if change.notices else ("", "", "")),
-            formats.pack_finish(change.finish) if change.finish else "",
+            formats.pack(change.finish) if change.finish else "",
             len(change.rewrites),
             *[
                 word
@@ -170,4 +171,4 @@ class GameRepository:
     def _outbox_entry(self, change: Change) -> tuple[str, str, bytes]:
         to_send = [each for each in change.notices if each in self._webhook_types]
         summary = summary_of(change.table, after=change.table.version - len(change.entries))
-        return " ".join(change.notices), " ".join(to_send), formats.pack_summary(summary)
+        return " ".join(change.notices), " ".join(to_send), formats.pack(summary)

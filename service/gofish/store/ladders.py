@@ -58,10 +58,10 @@ class LadderRepository:
         ratings, changes = rate({player_id: _rating_in(stored) for player_id, stored in loaded.items() if stored})
         words: list[Argument] = []
         for player_id, rating in ratings.items():
-            words += (player_id, loaded[player_id] or "", _sort_key(player_id, rating), formats.pack_rating(rating))
+            words += (player_id, loaded[player_id] or "", _sort_key(player_id, rating), formats.pack(rating))
         memo = keys.of_rated_finish(ladder, finish)
-        stored = self._client.one(_RATE((*names, memo), formats.pack_changes(changes), REMEMBER_FINISHES, *words))
-        return formats.unpack_changes(stored) if stored else None
+        stored = self._client.one(_RATE((*names, memo), formats.pack(changes), REMEMBER_FINISHES, *words))
+        return formats.unpack(RatingChanges, stored) if stored else None
 
     def read(self, ladder: str, player_id: str, after: SortKey | None, count: int) -> LadderSlice:
         """This player's own rung, and the best `count` after the cursor, all at one instant."""
@@ -85,7 +85,7 @@ def _sort_key(player_id: str, rating: Rating) -> SortKey:
 
 
 def _rating_in(stored: bytes) -> Rating:
-    return formats.unpack_rating(stored[SORT_KEY_LENGTH:])
+    return formats.unpack(Rating, stored[SORT_KEY_LENGTH:])
 
 
 def _rung(index: int | None, stored: bytes) -> Rung:

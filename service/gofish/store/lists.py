@@ -58,7 +58,7 @@ class ListRepository:
         return [key for reply in self._client.run(calls) for key in keys.sort_keys_in(checked(reply))]
 
     def history(self, player_id: str, most: int) -> list[SortKey]:
-        """The newest of the games that may hold the player's name."""
+        """The newest of the games that may hold a deleted player's name."""
         return keys.sort_keys_in(self._client.one(_newest(keys.of_player(player_id)[3], None, most)))
 
     def drop_from_history(self, player_id: str, sort_keys: Sequence[SortKey]) -> None:

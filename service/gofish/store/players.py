@@ -54,6 +54,11 @@ class Account(Struct, frozen=True):
     edits: bytes
 
 
+class _NumberedToken(Struct, frozen=True, array_like=True):
+    number: int  # tells which of two tokens from one millisecond is the older
+    token: Token
+
+
 class PlayerRepository:
     def __init__(self, client: RedisClient, keep_millis: int) -> None:
         self._client = client
@@ -65,14 +70,14 @@ class PlayerRepository:
         if (reply := self._client.one(call)) is None:
             return None
         profile, requests, millis_left, expires_at = reply
-        return formats.unpack_profile(profile), _usage(requests, millis_left), expires_at
+        return formats.unpack(Profile, profile), _usage(requests, millis_left), expires_at
 
     def with_token_hash(self, player_id: str, token_id: str) -> tuple[Profile, bytes] | None:
         """Read the token's hash without counting against the rate limit."""
         profile, token_hash = self._client.one(
             command("HMGET", _key(player_id), "profile", f"token{_suffix(token_id)}")
         )
-        return (formats.unpack_profile(profile), token_hash) if profile and token_hash else None
+        return (formats.unpack(Profile, profile), token_hash) if profile and token_hash else None
 
     def validities(self, credentials: Iterable[Credential], now: Millis) -> dict[Credential, Validity]:
         """Check many in one round trip, without counting against the rate limit."""
@@ -91,7 +96,7 @@ class PlayerRepository:
 
     def get(self, player_id: str) -> Profile | None:
         profile = self._client.one(command("HGET", _key(player_id), "profile"))
-        return None if profile is None else formats.unpack_profile(profile)
+        return None if profile is None else formats.unpack(Profile, profile)
 
     def get_many(self, player_ids: Iterable[str]) -> dict[str, Profile | None]:
         """Each player's profile, or `None` if they are gone. A damaged one is left out, so that the others load."""
@@ -100,7 +105,7 @@ class PlayerRepository:
         profiles: dict[str, Profile | None] = {}
         for player_id, reply in zip(distinct, self._client.run(calls) if calls else (), strict=True):
             with unless_unreadable():
-                profiles[player_id] = None if checked(reply) is None else formats.unpack_profile(reply)
+                profiles[player_id] = None if checked(reply) is None else formats.unpack(Profile, reply)
         return profiles
 
     def account(self, player_id: str) -> Account | None:
@@ -108,9 +113,10 @@ class PlayerRepository:
         fields = dict(zip(reply[::2], reply[1::2], strict=True))
         if not fields:
             return None
-        profile = formats.unpack_profile(fields.get(b"profile"))
-        extra = sorted(formats.unpack_token(value) for name, value in fields.items() if name.startswith(b"about:"))
-        tokens = ([profile.sign_up_token] if b"token" in fields else []) + [token for _, token in extra]
+        profile = formats.unpack(Profile, fields.get(b"profile", b""))
+        issued = [formats.unpack(_NumberedToken, value) for name, value in fields.items() if name.startswith(b"about:")]
+        extra = [each.token for each in sorted(issued, key=lambda each: each.number)]
+        tokens = ([profile.sign_up_token] if b"token" in fields else []) + extra
         return Account(profile, tokens, self.now(player_id), fields.get(b"edits", b"0"))
 
     def now(self, player_id: str) -> Millis:
@@ -119,12 +125,12 @@ class PlayerRepository:
         return seconds * 1000 + micros // 1000
 
     def create(self, profile: Profile, token_hash: bytes) -> None:
-        self._client.one(_CREATE((_key(profile.id),), formats.pack_profile(profile), token_hash, self._keep_millis))
+        self._client.one(_CREATE((_key(profile.id),), formats.pack(profile), token_hash, self._keep_millis))
 
     def create_managed(self, profile: Profile) -> Profile | None:
         """Returns whichever profile was stored first under this id, or `None` if it has been deleted."""
-        call = _CREATE_MANAGED((_key(profile.id), keys.of_deleted(profile.id)), formats.pack_profile(profile))
-        return None if (stored := self._client.one(call)) is None else formats.unpack_profile(stored)
+        call = _CREATE_MANAGED((_key(profile.id), keys.of_deleted(profile.id)), formats.pack(profile))
+        return None if (stored := self._client.one(call)) is None else formats.unpack(Profile, stored)
 
     def external_id(self, external_id: str) -> Pointer:
         """The pointer from this external id to its player's id."""
@@ -144,13 +150,13 @@ class PlayerRepository:
         """Change the profile, add a token with its hash, or revoke some. False if somebody else edited first."""
         fields: dict[str, Argument] = {}
         if profile:
-            fields |= {"profile": formats.pack_profile(profile), "suspended": "1" if profile.suspended else ""}
+            fields |= {"profile": formats.pack(profile), "suspended": "1" if profile.suspended else ""}
         for token in revoke:
             suffix = "" if token == loaded.profile.sign_up_token else _suffix(token.id)
             fields |= {name + suffix: "" for name in _TOKEN_FIELDS}
         if add:
             (token, token_hash), suffix = add, _suffix(add[0].id)
-            about = formats.pack_token(int(loaded.edits), token)
+            about = formats.pack(_NumberedToken(int(loaded.edits), token))
             fields |= {
                 f"token{suffix}": token_hash,
                 f"expires{suffix}": token.expires_at or "",

@@ -30,7 +30,7 @@ class ResultRepository:
 
     def add(self, result: RatedFinish) -> dict[str, Validity]:
         """Store and count the result for each of its players who lacks it. Returns what has become of each player."""
-        finish, packed = result.finish, formats.pack_result(result)
+        finish, packed = result.finish, formats.pack(result)
         calls = [
             _ADD(
                 (keys.of_player(player_id)[0], *keys.of_results(player_id), keys.of_trimmed_results(player_id)),
@@ -52,7 +52,7 @@ class ResultRepository:
         while True:
             start = f"({before}" if before else "+"
             members = self._client.one(command("ZRANGE", name, start, "-", "BYLEX", "REV", "LIMIT", 0, count))
-            yield from (formats.unpack_result(member[SORT_KEY_LENGTH:]) for member in members)
+            yield from (formats.unpack(RatedFinish, member[SORT_KEY_LENGTH:]) for member in members)
             if len(members) < count:
                 return
             before, count = members[-1][:SORT_KEY_LENGTH].decode(), _BATCH

@@ -22,7 +22,7 @@ from gofish.api.schemas.queries import GameQuery
 from gofish.domain.presenters.game import Game, GamePage
 from gofish.domain.presenters.notice import FeedPage, show_notice
 from gofish.domain.presenters.player import IssuedToken, Player, TokenList, show_issued_token, show_player, show_token
-from gofish.domain.table.admin import End, Organize, OrganizeOnLadder
+from gofish.domain.table.admin import End, Organize
 from gofish.errors import ServiceError
 from gofish.services.principal import no_such_player
 
@@ -159,8 +159,7 @@ def organize_game(body: Data, query: Data) -> GameAndHeaders:
 
     It seats all of them or none, and then the bots. No player has a host's powers in it, or can open a rematch.
     """
-    command = OrganizeOnLadder(**body) if "ladder" in body else Organize(**body)
-    return present_new(services().games.organize(command, g.idempotency_key, query.get("after")), query)
+    return present_new(services().games.organize(Organize(**body), g.idempotency_key, query.get("after")), query)
 
 
 @blueprint.get("/games")

@@ -76,7 +76,6 @@ class Metadata(fields.Dict):
         labels = {key: text for key, text in given.items() if text is not None}
         if (size := len(json.encode(labels))) > MAX_METADATA_BYTES:
             raise ValidationError(f"Is {size} bytes as JSON. Keep it to {MAX_METADATA_BYTES}.")
-        # Sorted, so that a repeated request has the same fingerprint even if it lists the labels in another order.
         return dict(sorted(labels.items()))
 
 
@@ -118,10 +117,9 @@ class OrganizedGameBody(TableBody):
         players, metadata = options.pop("players"), options.pop("metadata", {})
         if len(set(players)) < len(players):
             raise ValidationError("Names a player twice. Each has one seat.", "players")
-        rated = {"ladder": options.pop("ladder")} if "ladder" in options else {}
-        if rated:
+        if ladder := options.pop("ladder", None):
             options["hints"] = False
-        return table_options(options, len(players)) | {"players": players, "metadata": metadata} | rated
+        return table_options(options, len(players)) | {"players": players, "metadata": metadata, "ladder": ladder}
 
 
 class ExternalIdQuery(Query):

@@ -108,7 +108,7 @@ class GamePage(Struct):
 def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: Language) -> Game:
     """The game as this viewer may see it now, or a refusal if they may not. `entries` must be the end of its log."""
     seat = seat_for(table, viewer)
-    game, setup, organized, labels = table.game, table.setup, table.organized, labels_of(table)
+    game, setup, organization, labels = table.game, table.setup, table.organization, labels_of(table)
     view = view_of(game, seat) if game and seat is not None else None
     board = view.board if view else board_of(game) if game else None
     result = game.result if game else None
@@ -137,11 +137,11 @@ def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: 
         created_at=time_at(table.created_at),
         updated_at=time_at(table.changed_at),
         expires_at=time_at(table.expires_at),
-        organizer=organized.organizer,
+        organizer=organization.organizer,
         invited=table.invited if sees_invitations(table, viewer) else (),
-        metadata=organized.metadata if viewer.is_admin else None,
-        starts_at=None if table.game or table.cancelled else optional_time(organized.starts_at),
-        ladder=table.ladder,
+        metadata=organization.metadata if viewer.is_admin else None,
+        starts_at=None if table.game or table.cancelled else optional_time(organization.starts_at),
+        ladder=organization.ladder,
         events=events,
     )
 

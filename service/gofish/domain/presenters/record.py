@@ -79,7 +79,7 @@ def _lowest_format(table: Table, events: list[RecordEvent]) -> int:
         is_lost_at_first_timeout = event.type == "left" and event.reason == "timed_out" and timeouts[event.seat] == 1
         if is_lost_at_first_timeout or event.reason == "claimed":
             return 3
-    return 2 if table.organized.is_refereed or table.organized.declined else 1
+    return 2 if table.organization.is_refereed or table.organization.declined else 1
 
 
 def record_event(entry: Entry) -> RecordEvent:

@@ -1,8 +1,4 @@
-"""What the admin can do at any table, without a seat there.
-
-Do not rename a command's `tag` or its fields. A call with an `Idempotency-Key` stores a hash of them, to recognize a
-repeat by, so after a rename the repeat of an earlier call would be refused as a different request.
-"""
+"""What the admin can do at any table, without a seat there."""
 
 from collections.abc import Sequence
 
@@ -24,23 +20,11 @@ class Organize(Struct, frozen=True, tag="Organize"):
     bots: tuple[Level, ...] = ()
     give_policy: GivePolicy = "all"
     metadata: dict[str, str] = {}
+    ladder: str | None = None
 
     def perform(self, draft: Draft, people: Sequence[Person]) -> None:
-        draft.organize(organizer="admin", metadata=self.metadata)
+        draft.organize(organizer="admin", metadata=self.metadata, ladder=self.ladder)
         seating.furnish(draft, people, self.give_policy, self.bots)
-
-
-class OrganizeOnLadder(Organize, frozen=True, kw_only=True, tag="OrganizeOnLadder"):
-    """`Organize`, for a game on a ladder.
-
-    A new field on `Organize` itself would change its hash, and a repeated request would no longer match its receipt.
-    """
-
-    ladder: str
-
-    def perform(self, draft: Draft, people: Sequence[Person]) -> None:
-        draft.organize(ladder=self.ladder)
-        super().perform(draft, people)
 
 
 class End(Struct, frozen=True, tag="End"):

@@ -37,7 +37,7 @@ def own_seat(table: Table, player_id: str) -> Seat:
 
 def check_host(table: Table, player_id: str) -> None:
     seat = own_seat(table, player_id)
-    if table.organized.organizer != "player":
+    if table.organization.organizer != "player":
         raise ServiceError("not_host", "No player runs this table: the service does. You can wait, or leave.")
     if seat != table.host:
         raise ServiceError("not_host", "Only the player in the host seat may do that, and only before the deal.")
@@ -76,7 +76,7 @@ def check_may_claim(table: Table, seat: Seat) -> None:
 
 
 def check_may_rematch(table: Table, player_id: str) -> None:
-    if table.organized.organizer == "admin":
+    if table.organization.organizer == "admin":
         raise ServiceError("admin_only", _ONLY_THE_BACKEND)
     check_not_removed(table, player_id)
 
@@ -93,7 +93,7 @@ def check_not_over(table: Table) -> None:
     if table.cancelled:
         raise ServiceError("game_over", "This game was cancelled before it started. Open a new game.")
     if table.is_over:
-        is_admins = table.organized.organizer == "admin"
+        is_admins = table.organization.organizer == "admin"
         advice = _ONLY_THE_BACKEND if is_admins else "Its players can ask for a rematch."
         raise ServiceError("game_over", f"The game is over. {advice}")
 
@@ -110,8 +110,8 @@ def running_game(table: Table) -> GameState:
         sooner = {
             "player": ", or when the host starts it",
             "admin": ", or when the service's backend starts it",
-            "match": ", or at starts_at" if table.organized.starts_at else "",
-        }[table.organized.organizer]
+            "match": ", or at starts_at" if table.organization.starts_at else "",
+        }[table.organization.organizer]
         raise ServiceError("game_not_started", f"The cards are not dealt yet. The game starts when it is full{sooner}.")
     return table.game
 

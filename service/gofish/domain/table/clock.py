@@ -36,7 +36,7 @@ def run_out(draft: Draft) -> None:
 
 
 def _end_wait(draft: Draft) -> None:
-    if draft.table.organized.starts_at is None:
+    if draft.table.organization.starts_at is None:
         seating.cancel(draft)
         return
     while not draft.table.game:

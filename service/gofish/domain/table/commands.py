@@ -1,7 +1,7 @@
 """What a player can do at a table.
 
-Do not rename a command's `tag` or its fields. A call with an `Idempotency-Key` stores a hash of them, to recognize a
-repeat by, so after a rename the repeat of an earlier call would be refused as a different request.
+Do not rename a command's `tag` or its fields, or change a default. A call with an `Idempotency-Key` stores a hash of
+them, so the repeat of an earlier call would be refused as a different request. A new field with a default is safe.
 """
 
 from msgspec import Struct
@@ -20,7 +20,7 @@ Target = Seat | str  # a seat, or a player's id
 _NO_SEAT = -1
 
 
-class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
+class Command(Struct, frozen=True, kw_only=True, tag=True):
     if_version: int | None = None
 
     def perform(self, draft: Draft, person: Person) -> None:
@@ -110,7 +110,7 @@ class Claim(Command, frozen=True, tag="Claim"):
 
 class Decline(Command, frozen=True, tag="Decline"):
     def authorize(self, table: Table, player_id: str) -> None:
-        if table.status != "waiting" or player_id not in table.organized.declined:
+        if table.status != "waiting" or player_id not in table.organization.declined:
             checks.check_invited(table, player_id)
 
     def apply(self, draft: Draft, person: Person) -> None:
@@ -121,7 +121,7 @@ class Decline(Command, frozen=True, tag="Decline"):
         if table.invited is None:
             raise ServiceError("not_invited", "Anybody may join this game, so there is no invitation to decline.")
         if person.id in table.invited:
-            draft.organize(declined=(*table.organized.declined, person.id))
+            draft.organize(declined=(*table.organization.declined, person.id))
             draft.log(Declined())
 
 
@@ -174,8 +174,8 @@ class _Move(Command, frozen=True):
         checks.running_game(draft.table)
         seat = checks.own_seat(draft.table, person.id)
         checks.check_no_stand_in(draft.table, seat)
-        if draft.table.seats[seat].timeouts:
-            draft.update_seat(seat, timeouts=0)
+        if (sitter := draft.table.seats[seat]).timeouts or not sitter.has_moved:
+            draft.update_seat(seat, timeouts=0, has_moved=True)
         turns.move(draft, seat, self.move_at(draft.table))
         turns.let_bots_play(draft)
 

@@ -59,7 +59,7 @@ class Draft:
         self.table = replace(self.table, **fields)
 
     def organize(self, **fields: Any) -> None:
-        self.update(organization=replace(self.table.organized, **fields))
+        self.update(organization=replace(self.table.organization, **fields))
 
     def update_seat(self, seat: Seat, **fields: Any) -> None:
         seats = list(self.table.seats)
@@ -98,5 +98,5 @@ class Draft:
         if table.cancelled:
             return None
         if table.setup.visibility == "public":
-            return table.organized.starts_at or self.now + LONGEST_WAIT
+            return table.organization.starts_at or self.now + LONGEST_WAIT
         return self.now + LONGEST_WAIT if table.waits_in_vain and len(table.people) == 1 else None

@@ -64,5 +64,5 @@ def finish_in(draft: Draft) -> Finish | None:
         FinalSeat(sitter.player_id, sitter.bot, sitter.bot and sitter.name, len(books), seat in result.forfeited)
         for seat, (sitter, books) in enumerate(zip(table.seats, game.books, strict=True))
     )
-    ladder = table.ladder if result.winners else None
+    ladder = table.organization.ladder if result.winners else None
     return Finish(table.id, draft.entries[-1].at, result.reason, ladder, result.winners, seats)

@@ -23,7 +23,7 @@ class ChangeSummary(Struct, frozen=True, array_like=True):
     turn_player_id: str | None
     invited: tuple[str, ...] | None
     metadata: dict[str, str]
-    winners: tuple[Seat, ...] | None = None  # also `None` in a summary that an earlier release stored
+    winners: tuple[Seat, ...] | None = None
 
 
 def summary_of(table: Table, after: int) -> ChangeSummary:
@@ -36,7 +36,7 @@ def summary_of(table: Table, after: int) -> ChangeSummary:
         [sitter.player_id for sitter in table.seats],
         table.player_to_move,
         table.invited,
-        table.organized.metadata,
+        table.organization.metadata,
         table.game.result.winners if table.game and table.game.result else None,
     )
 

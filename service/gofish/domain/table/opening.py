@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gofish.domain.engine.rules import MIN_SEATS, GivePolicy
+from gofish.domain.engine.rules import MIN_SEATS, GivePolicy, Rules
 from gofish.domain.table.checks import finished_game
 from gofish.domain.table.commands import Open
 from gofish.domain.table.draft import Draft
-from gofish.domain.table.state import Millis, Setup, Table
+from gofish.domain.table.state import MATCH_LADDER, PUBLIC_TURN_SECONDS, Millis, Setup, Table
 
 
 class Match(Struct, frozen=True, tag="Match"):
-    """What a caller of quick match asks for. A receipt stores a hash of the tag and field names, so keep them."""
+    """What a caller of quick match asks for."""
 
     setup: Setup
     bots_after: int  # seconds; 0 for never
@@ -25,7 +25,9 @@ class Match(Struct, frozen=True, tag="Match"):
 
     def prepare(self, draft: Draft) -> Open:
         """Make a new table a quick match, and return the command that seats its opener."""
-        draft.organize(organizer="match", starts_at=draft.now + self.bots_after * 1000 if self.bots_after else None)
+        setup, starts_at = self.setup, draft.now + self.bots_after * 1000 if self.bots_after else None
+        is_standard = setup.turn_seconds == PUBLIC_TURN_SECONDS and setup.rules == Rules().for_seats(setup.max_seats)
+        draft.organize(organizer="match", starts_at=starts_at, ladder=MATCH_LADDER if is_standard else None)
         return Open(self.setup, give_policy=self.policy)
 
 

@@ -25,7 +25,7 @@ def furnish(draft: Draft, people: Sequence[Person], policy: GivePolicy, bots: Se
 def seat_person(draft: Draft, person: Person, policy: GivePolicy) -> None:
     # In a quick match, strangers should not sit through three clocks for somebody who never came. So a player starts
     # there one time-out short of losing the seat, and their first move clears the count.
-    timeouts = TIMEOUTS_TO_LOSE_SEAT - 1 if draft.table.organized.organizer == "match" else 0
+    timeouts = TIMEOUTS_TO_LOSE_SEAT - 1 if draft.table.organization.organizer == "match" else 0
     _seat(draft, Sitter(person.name, person.id, give_policy=policy, timeouts=timeouts))
 
 
@@ -101,7 +101,7 @@ def _is_match_that_cannot_fill(table: Table) -> bool:
     Quick match sends every caller to the one open table. If that table stayed open, every caller would be refused.
     """
     empty_seats = table.setup.max_seats - len(table.seats)
-    return table.organized.organizer == "match" and table.joins + empty_seats > MAX_JOINS
+    return table.organization.organizer == "match" and table.joins + empty_seats > MAX_JOINS
 
 
 def _count_join(draft: Draft) -> None:

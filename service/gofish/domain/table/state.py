@@ -54,7 +54,7 @@ class Setup(Struct, frozen=True, array_like=True):
     invited: tuple[str, ...] | None = None  # the only players who may join
 
 
-class Sitter(Struct, frozen=True, array_like=True):
+class Sitter(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Whoever has a seat: a person or a bot."""
 
     name: str
@@ -63,6 +63,8 @@ class Sitter(Struct, frozen=True, array_like=True):
     give_policy: GivePolicy = "all"
     stand_in: bool = False
     timeouts: int = 0  # since the player's last move; TIMEOUTS_TO_LOSE_SEAT of them cost the seat
+    has_moved: bool = False  # the person has made a move of their own
+    is_deleted: bool = False
 
     @property
     def played_by(self) -> Level | None:
@@ -78,10 +80,7 @@ class Organization(Struct, frozen=True, omit_defaults=True):
     declined: tuple[str, ...] = ()
     is_refereed: bool = False  # the admin has ended the game, or removed somebody whom no host could
     starts_at: Millis | None = None  # when bots fill a quick match
-    ladder: str | None = None  # the ladder that the admin put this game on
-
-
-_PLAIN = Organization()
+    ladder: str | None = None  # the ladder that this game counts for
 
 
 class Table(Struct, frozen=True, array_like=True):
@@ -103,32 +102,14 @@ class Table(Struct, frozen=True, array_like=True):
     removed: tuple[str, ...] = ()
     joins: int = 0
     changes: dict[str, int] = {}  # joins and policy changes, by player
-    idle_receipts: int = 0  # no longer used, but it keeps its place in the stored array
-    organization: Organization | None = None  # `None` means all defaults: read it through `organized`
-
-    @property
-    def organized(self) -> Organization:
-        return self.organization or _PLAIN
-
-    @property
-    def ladder(self) -> str | None:
-        """The ladder that this game counts for.
-
-        A quick match's is worked out, not stored. That keeps quick matches in a stored format that the previous
-        release can serve.
-        """
-        setup, organized = self.setup, self.organized
-        if organized.organizer != "match":
-            return organized.ladder
-        is_standard = setup.turn_seconds == PUBLIC_TURN_SECONDS and setup.rules == Rules().for_seats(setup.max_seats)
-        return MATCH_LADDER if is_standard else None
+    organization: Organization = Organization()
 
     @property
     def invited(self) -> tuple[str, ...] | None:
         """The only players who may join now, or `None` if anybody may."""
         if self.setup.invited is None:
             return None
-        return tuple(each for each in self.setup.invited if each not in (*self.organized.declined, *self.removed))
+        return tuple(each for each in self.setup.invited if each not in (*self.organization.declined, *self.removed))
 
     @property
     def awaited_guests(self) -> list[str]:
@@ -139,7 +120,7 @@ class Table(Struct, frozen=True, array_like=True):
     @property
     def waits_in_vain(self) -> bool:
         """Whether a guest has declined and no other is still to come, so that the table cannot fill by waiting."""
-        return self.status == "waiting" and bool(self.organized.declined) and not self.awaited_guests
+        return self.status == "waiting" and bool(self.organization.declined) and not self.awaited_guests
 
     @property
     def people(self) -> list[str]:

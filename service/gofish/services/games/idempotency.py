@@ -4,10 +4,11 @@ from hashlib import blake2b
 
 from msgspec import Struct, msgpack
 
+from gofish.domain.defaults import without_defaults
 from gofish.errors import ServiceError
 from gofish.store.games import GameRepository, StoredGame
 
-_encode = msgpack.Encoder().encode
+_encode = msgpack.Encoder(order="sorted").encode
 
 
 class IdempotentRequest(Struct, frozen=True):
@@ -23,7 +24,14 @@ def idempotent_request(key: str | None, caller_id: str, scope: str, meaning: obj
     if key is None:
         return None
     name = blake2b(f"{caller_id}:{scope}:{key}".encode(), digest_size=12).digest()
-    return IdempotentRequest(caller_id, name, blake2b(_encode(meaning), digest_size=8).digest())
+    return IdempotentRequest(caller_id, name, blake2b(_encode(_explicit(meaning)), digest_size=8).digest())
+
+
+def _explicit(value: object) -> object:
+    """Only what the caller chose. So a field that a later release adds, with a default, changes no fingerprint."""
+    if not isinstance(value, Struct):
+        return value
+    return value.__struct_config__.tag, {name: _explicit(each) for name, each in without_defaults(value).items()}
 
 
 def load_with_receipt(
@@ -31,7 +39,7 @@ def load_with_receipt(
 ) -> StoredGame:
     """Load a game. It comes with a `receipt` if this very request has taken effect before."""
     stored = games.load(game_id, after, request.name if request else b"")
-    if request and stored.receipt and stored.receipt.fingerprint != request.fingerprint:
+    if request and stored.receipt and stored.receipt.fingerprint not in (request.fingerprint, None):
         raise ServiceError(
             "idempotency_key_reused",
             "You used this Idempotency-Key for a different request. Give each new request a new key.",

@@ -43,8 +43,7 @@ class Cleanups:
     @contextmanager
     def changing_suspension(self, player_id: str, *, suspended: bool) -> Iterator[None]:
         """Wrap this round the edit that suspends the player, or lifts their suspension."""
-        # Lifting queues a "suspend" task too, since the previous release takes any other kind for an erasure.
-        self._tasks.add("suspend", player_id, due_in=JOIN_MILLIS)
+        self._tasks.add("suspend" if suspended else "lift", player_id, due_in=JOIN_MILLIS)
         self.due.set()
         yield
         if suspended:

@@ -5,7 +5,7 @@
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 if redis.call('SET', KEYS[5], now, 'NX') then
-  redis.call('ZUNIONSTORE', KEYS[4], 2, KEYS[2], KEYS[4]) -- Games of stored format 1 may be missing from the history.
+  redis.call('ZUNIONSTORE', KEYS[4], 2, KEYS[2], KEYS[4])
   redis.call('PERSIST', KEYS[3])
   redis.call('UNLINK', KEYS[1], KEYS[2])
 end

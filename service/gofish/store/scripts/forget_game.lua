@@ -16,7 +16,7 @@ if ARGV[3] == 'gone' then
 elseif ARGV[3] == 'left' then
   local expires_at = redis.call('PEXPIRETIME', games)
   if redis.call('ZREM', games, sort_key) == 1 then
-    redis.call('ZADD', history, 0, sort_key) -- A game of stored format 1 may not be in the history yet.
+    redis.call('ZADD', history, 0, sort_key)
     if expires_at > 0 then
       redis.call('PEXPIREAT', history, expires_at)
     end

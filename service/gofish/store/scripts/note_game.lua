@@ -16,7 +16,6 @@ if limit > 0 and redis.call('ZCARD', KEYS[3]) >= limit then
 end
 redis.call('ZADD', KEYS[2], 0, ARGV[1])
 redis.call('ZADD', KEYS[3], redis.call('TIME')[1], ARGV[1])
-redis.call('ZADD', KEYS[4], 0, ARGV[1])
 for index = 2, expires_at > 0 and #KEYS or 0 do -- A managed player never expires.
   redis.call('PEXPIREAT', KEYS[index], expires_at)
 end

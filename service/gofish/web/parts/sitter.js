@@ -32,7 +32,7 @@ export const nameplate = (seat, game) =>
     h("span.who", {}, h("bdi.name", {}, labelOf(seat)), h("small", {}, roleOf(seat, game))),
   );
 
-/** What to call a seat. Its `label` tells namesakes apart, but an older server sends none. */
+/** What to call a seat. Its `label`, where it has one, tells namesakes apart. */
 export function labelOf({ name, label = name }) {
   return isDeleted({ name }) ? label.replace(DELETED_NAME, t("deletedPlayer")) : label;
 }
