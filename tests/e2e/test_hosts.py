@@ -11,7 +11,6 @@ import pytest
 from click.testing import CliRunner
 
 from gofish.cli import main
-from tests.e2e.test_serve import are_gone, family_of
 from tests.support.processes import Instance, RedisServer
 from tests.support.waiting import eventually
 
@@ -42,20 +41,7 @@ def redis():
         yield server
 
 
-def test_a_cleaned_temp_folder_stops_neither_the_metrics_nor_a_new_worker(redis):
-    with Hosted(redis_url=redis.url) as instance:
-        ada = instance.api.sign_up()
-        ada.create()
-        workers = instance.workers()
-        shutil.rmtree(instance.temp)
-        assert instance.api.call("GET", "/metrics").status == 200
-        eventually(lambda: are_gone(workers))
-        ada.create()
-        assert instance.metric(GAMES) == 1  # The count has begun again.
-        assert "metrics were deleted" in instance.log and "Traceback" not in instance.log
-
-
-def test_counts_outlive_a_sighup_and_a_killed_server_leaves_no_lasting_litter(redis):
+def test_counts_outlive_a_sighup_and_the_server_outlives_a_cleaned_temp_folder(redis):
     with Hosted(redis_url=redis.url) as instance:
         ada = instance.api.sign_up()
         ada.create()
@@ -63,17 +49,17 @@ def test_counts_outlive_a_sighup_and_a_killed_server_leaves_no_lasting_litter(re
         ada.create()
         assert instance.metric(GAMES) == 2
 
-        with Hosted({"TMPDIR": str(instance.temp)}, redis_url=redis.url) as neighbour:
-            assert instance.metric(GAMES) == 2  # The neighbour's start has left a running server's files alone.
-            family = family_of(instance) + family_of(neighbour)
-            instance.kill()
-            neighbour.kill()
-            eventually(lambda: are_gone(family))
-        assert len(list(instance.temp.iterdir())) == 2
-        instance.start()
-        assert len(list(instance.temp.iterdir())) == 1
+        shutil.rmtree(instance.temp)
+        ada.create(bots=["easy"])
+        assert (instance.metric("gofish_build_info"), instance.metric(GAMES)) == (1, 0)
+        assert "Send the server SIGHUP" in instance.log
+        instance.replace_workers()
+        ada.create()
+        assert instance.metric(GAMES) == 1
+
         instance.stop()
         assert not list(instance.temp.iterdir())
+        assert "Traceback" not in instance.log
 
 
 @pytest.fixture(scope="module")

@@ -93,6 +93,11 @@ class _Logger(Logger):
 class _Arbiter(Arbiter):
     _on_a_terminal = os.isatty(2)
 
+    def spawn_worker(self) -> int:
+        # The `pre_fork` hook would be too late: by then gunicorn has put a heartbeat file in the temp folder.
+        self.app.metrics_directory.recreate_if_deleted()  # type: ignore[attr-defined]
+        return super().spawn_worker()
+
     def handle_hup(self) -> None:
         """Closing its terminal stops the server. Elsewhere SIGHUP replaces the workers, as usual."""
         if self._on_a_terminal:

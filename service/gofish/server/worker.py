@@ -13,7 +13,6 @@ from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
 from gofish.server.client_socket import ClientSocket
-from gofish.server.metrics_directory import MetricsDirectory
 
 STALL_SECONDS = 12  # for a write to go through
 _MAX_HEADER_LINES = 200  # those that gunicorn drops included
@@ -21,13 +20,6 @@ _MAX_HEADER_BYTES = 32 * 1024  # for all lines together, as nginx allows by defa
 
 
 class Worker(GeventWorker):
-    def __init__(self, age: int, ppid: int, sockets: Any, app: Any, *others: Any) -> None:
-        """Runs in the master, before it forks."""
-        self._metrics_directory: MetricsDirectory = app.metrics_directory
-        # This also brings back a deleted temp folder, where gunicorn is about to make the worker's heartbeat file.
-        self._metrics_directory.prepare_for_worker()
-        super().__init__(age, ppid, sockets, app, *others)
-
     def init_process(self) -> None:
         self._idle: set[ClientSocket] = set()  # the connections on which no request is being served
         self._heavy_senders = Semaphore()
@@ -35,18 +27,9 @@ class Worker(GeventWorker):
         super().init_process()
 
     def run(self) -> None:
-        self._metrics_files = self._metrics_directory.files_of(os.getpid())
         gevent.spawn(self._watch_for_shutdown)
         super().run()
         self.app.finish()  # type: ignore[attr-defined]
-
-    def notify(self) -> None:
-        """gunicorn calls this heartbeat about once a second."""
-        super().notify()
-        if self.alive and not all(path.exists() for path in self._metrics_files):
-            # Nothing that this worker counts would reach /metrics any more. The master replaces a worker that stops.
-            self.log.warning("This worker's metrics were deleted from the temp folder, so it is being replaced.")
-            self.alive = False
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
         if not self.alive:

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -66,13 +67,13 @@ def _workers_metrics() -> bytes:
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return generate_latest(_REGISTRY)
     every_worker = CollectorRegistry()
-    try:
+    text = b""
+    with suppress(ValueError, FileNotFoundError):  # The directory, or a file in it, has gone.
         MultiProcessCollector(every_worker)
-        return generate_latest(every_worker)
-    except (ValueError, FileNotFoundError) as error:
-        # The temp folder has just been cleaned. Prometheus takes a gap better than one worker's smaller totals.
-        log.warning("The workers' metrics are left out of this scrape: %s", error)
-        return b""
+        text = generate_latest(every_worker)
+    if not text:
+        log.warning("The workers' metrics were deleted from the temp folder. Send the server SIGHUP to count again.")
+    return text
 
 
 class _Readings(Collector):
