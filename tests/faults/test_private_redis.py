@@ -96,16 +96,6 @@ def test_its_warnings_and_exits_reach_the_log():
         assert "Mind the gap" in (instance.settings["data_dir"] / "redis.log").read_text()
 
 
-def test_a_socket_that_is_cleaned_from_the_temp_folder_comes_back(tmp_path):
-    with Instance(data_dir=tmp_path / ("long" * 30)) as instance:
-        ada = instance.api.sign_up()
-        game = ada.read(ada.create())
-        socket = (instance.settings["data_dir"] / "redis.sock").resolve()
-        socket.unlink()
-        eventually(lambda: socket.exists() and ada.get(game).status == 200)
-        assert "was deleted" in notices(instance, "warning")
-
-
 def test_past_its_memory_limit_changes_are_refused_and_reads_go_on():
     with Instance(redis_memory_mb=8) as instance:
         ada = instance.api.sign_up()

@@ -6,11 +6,9 @@ import os
 import subprocess
 import sys
 import time
-from hashlib import sha256
 from pathlib import Path
 
 from gofish.errors import StartupError
-from gofish.server.directories import make_private_directory
 from gofish.server.private_redis.binary import redis_binary
 from gofish.server.private_redis.memory import memory_limit_bytes
 from gofish.store.redis.address import Address
@@ -18,6 +16,7 @@ from gofish.store.redis.address import Address
 log = logging.getLogger(__name__)
 
 READY = "ready"  # What the supervisor prints once Redis answers. Any other line is why it did not start.
+SOCKET = "redis.sock"  # in the data directory
 
 _MAX_SOCKET_PATH = 100  # bytes: the system's limit is 104 or 108
 _SECONDS_FOR_OLD_SERVER = 5
@@ -37,7 +36,7 @@ class PrivateRedis:
             raise StartupError(
                 f"Games cannot be kept in {data_dir} ({error.strerror}). Choose another --data-dir."
             ) from None
-        arguments = (redis_binary(), data_dir, socket_path, memory_limit_bytes(memory_mb))
+        arguments = (redis_binary(), data_dir, memory_limit_bytes(memory_mb))
         # The supervisor and Redis share the lock, so the directory is not free while either lives.
         self._supervisor = subprocess.Popen(
             [sys.executable, "-P", "-m", "gofish.server.private_redis.supervisor", *map(str, arguments)],
@@ -83,18 +82,9 @@ def _lock(data_dir: Path) -> int:
 
 
 def _socket_path(data_dir: Path) -> Path:
-    beside_the_data = data_dir / "redis.sock"
-    if len(bytes(beside_the_data)) <= _MAX_SOCKET_PATH:
-        return beside_the_data
-    short = Path(f"/tmp/gofish-{os.getuid()}")
-    try:
-        make_private_directory(short)
-    except OSError as error:
-        raise StartupError(
-            f"Redis's socket cannot be put in {short} ({error.strerror}). "
-            "Remove it, or choose a --data-dir with a shorter path."
-        ) from None
-    elsewhere = short / f"{sha256(bytes(data_dir.resolve())).hexdigest()[:16]}.sock"
-    beside_the_data.unlink(missing_ok=True)
-    beside_the_data.symlink_to(elsewhere)
-    return elsewhere
+    """A path to Redis's socket that is short enough to connect to, in this process and the workers that it forks."""
+    if len(bytes(data_dir / SOCKET)) <= _MAX_SOCKET_PATH:
+        return data_dir / SOCKET
+    if sys.platform != "linux":
+        raise StartupError(f"{data_dir} is too long a path for Redis's socket. Choose a shorter --data-dir.")
+    return Path(f"/proc/self/fd/{os.open(data_dir, os.O_RDONLY)}", SOCKET)

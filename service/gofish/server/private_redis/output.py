@@ -5,6 +5,7 @@ import re
 import shlex
 import threading
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -33,7 +34,6 @@ class RedisOutput:
         self._log_file = data_dir / "redis.log"
         self._warnings: deque[str] = deque(maxlen=20)
         self._last_line = "it gave no reason"
-        self._can_write = True
         self._reader = threading.Thread(target=self._read, args=(pipe,), daemon=True)
         self._reader.start()
 
@@ -61,7 +61,9 @@ class RedisOutput:
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:
             for raw in pipe:
-                self._save(raw)
+                # On a full disk the line is dropped. Warnings still reach our log, and the pipe must be drained.
+                with suppress(OSError), self._log_file.open("ab") as file:
+                    file.write(raw)
                 line = raw.decode(errors="replace").strip()
                 parsed = _LINE.fullmatch(line)
                 if not parsed:
@@ -76,14 +78,3 @@ class RedisOutput:
         elif not _ROUTINE.search(warning):
             self._warnings.append(warning)
             log.warning("The private Redis says: %s", warning)
-
-    def _save(self, line: bytes) -> None:
-        try:
-            with self._log_file.open("ab") as file:
-                file.write(line)
-        except OSError as error:
-            if self._can_write:
-                log.warning("%s cannot be written: %s", self._log_file, error.strerror)
-            self._can_write = False
-        else:
-            self._can_write = True

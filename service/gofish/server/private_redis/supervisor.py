@@ -1,7 +1,7 @@
 """A small process that keeps Redis running until its standard input closes.
 
 The server and its workers hold the other end, so Redis stops after the last of them, however they died.
-Its arguments are Redis's program, the data directory, the socket and the memory limit in bytes.
+Its arguments are Redis's program, the data directory and the memory limit in bytes.
 """
 
 import ctypes
@@ -18,9 +18,8 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from gofish.server.directories import make_private_directory
 from gofish.server.private_redis.disk import DiskGuard
-from gofish.server.private_redis.launch import READY
+from gofish.server.private_redis.launch import READY, SOCKET
 from gofish.server.private_redis.output import RedisOutput
 from gofish.telemetry.logs import send_notices_to_stderr
 
@@ -34,6 +33,7 @@ _SECONDS_TO_OPEN_SOCKET = 10
 _SECONDS_TO_STOP = 10
 _OPTIONS = {
     "port": "0",
+    "unixsocket": SOCKET,
     "unixsocketperm": "600",
     "appendonly": "yes",
     "appendfsync": "always",
@@ -48,16 +48,12 @@ class Supervisor:
     _output: RedisOutput
     _options: dict[str, str]
     _started: float
-    _socket_seen: bool
 
-    def __init__(self, binary: Path, data_dir: Path, socket_path: Path, memory_limit: int) -> None:
+    def __init__(self, binary: Path, data_dir: Path, memory_limit: int) -> None:
         self._binary = binary
         self._data_dir = data_dir
-        self._socket_path = socket_path
         self._disk = DiskGuard(data_dir, memory_limit)
-        self._client = redis.Redis(
-            unix_socket_path=str(socket_path), socket_timeout=1, protocol=2, retry=Retry(NoBackoff(), 0)
-        )
+        self._client = redis.Redis(unix_socket_path=SOCKET, socket_timeout=1, protocol=2, retry=Retry(NoBackoff(), 0))
         self._used_memory = 0
         self._quiet_until = 0.0
 
@@ -101,19 +97,12 @@ class Supervisor:
                     log.warning("The private Redis could not be checked: %s", error)
 
     def _check(self) -> None:
-        age = time.monotonic() - self._started
-        if (status := self._process.poll()) is not None:
-            if age > _SECONDS_BETWEEN_STARTS:
-                self._output.wait_for_the_end()
-                how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-                log.error("The private Redis %s. Starting it again.", how)
-                self._start()
-        elif self._socket_path.exists():
-            self._socket_seen = True
+        if (status := self._process.poll()) is None:
             self._apply_options()
-        elif self._socket_seen:
-            log.warning("The private Redis's socket %s was deleted. Starting it again.", self._socket_path)
-            self._stop()
+        elif time.monotonic() - self._started > _SECONDS_BETWEEN_STARTS:
+            self._output.wait_for_the_end()
+            how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+            log.error("The private Redis %s. Starting it again.", how)
             self._start()
 
     def _apply_options(self) -> None:
@@ -125,15 +114,12 @@ class Supervisor:
         self._used_memory = self._client.info("memory")["used_memory"]
 
     def _start(self) -> None:
-        self._started, self._socket_seen = time.monotonic(), False
+        self._started = time.monotonic()
         self._client.connection_pool.disconnect()
-        if self._socket_path.parent != self._data_dir:
-            make_private_directory(self._socket_path.parent)
         self._options = self._disk.check(self._used_memory)
-        options = _OPTIONS | self._options | {"unixsocket": str(self._socket_path)}
+        options = _OPTIONS | self._options
         self._process = subprocess.Popen(
             [self._binary, *(word for name, value in options.items() for word in (f"--{name}", value))],
-            cwd=self._data_dir,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -167,11 +153,13 @@ def _stop_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def main(binary: str, data_dir: str, socket_path: str, memory_limit: str) -> None:
+def main(binary: str, data_dir: str, memory_limit: str) -> None:
     # Ignore SIGTERM, which a service manager sends to every process at once. The workers need Redis until they exit.
     signal.signal(signal.SIGTERM, lambda *_: None)
     send_notices_to_stderr()
-    Supervisor(Path(binary).absolute(), Path(data_dir), Path(socket_path), int(memory_limit)).run()
+    supervisor = Supervisor(Path(binary).absolute(), Path(data_dir), int(memory_limit))
+    os.chdir(data_dir)  # Redis keeps its files here, and from here its socket's path is never too long.
+    supervisor.run()
 
 
 if __name__ == "__main__":
