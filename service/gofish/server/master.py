@@ -1,5 +1,6 @@
 """`gofish serve`: take the port, find a Redis, and become gunicorn's master."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterator
@@ -123,20 +124,22 @@ class _Server(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from gofish.server.worker_app import WorkerApp
+        """Runs in each worker, once gevent has patched."""
+        from gofish.app import build_app, create_backend
 
-        self._worker_app = WorkerApp(self._settings)
-        return self._worker_app.app
-
-    def wind_down(self) -> None:
-        self._worker_app.wind_down()
-
-    def finish(self) -> None:
-        self._worker_app.finish()
+        backend = create_backend(self._settings)
+        app = build_app(backend)
+        self.jobs = backend.jobs
+        self.jobs.start()
+        # Moves wait while the collector runs. Young collections are kept small, and full ones, which walk every open
+        # stream, rare. Freezing spares them the imported code.
+        gc.freeze()
+        gc.set_threshold(1000, 1, 1000)
+        return app
 
     def _worker_ready(self, worker: Any) -> None:
         if worker.age == 1:  # Only the first worker, or each warning about Redis's settings would be repeated.
-            self._worker_app.inspect_redis_soon()
+            self.jobs.inspect_redis_soon()
 
     def _worker_exited(self, _: Any, worker: Any) -> None:
         self.metrics_directory.worker_exited(worker.pid)

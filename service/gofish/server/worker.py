@@ -29,7 +29,7 @@ class Worker(GeventWorker):
     def run(self) -> None:
         gevent.spawn(self._watch_for_shutdown)
         super().run()
-        self.app.finish()  # type: ignore[attr-defined]
+        self.app.jobs.finish()  # type: ignore[attr-defined]
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:
         if not self.alive:
@@ -69,7 +69,7 @@ class Worker(GeventWorker):
         self.alive = False
         for connection in list(self._idle):
             _stop_reading(connection)
-        self.app.wind_down()  # type: ignore[attr-defined]
+        self.app.jobs.stop()  # type: ignore[attr-defined]
 
 
 class _Request(Request):
