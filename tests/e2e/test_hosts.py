@@ -14,6 +14,8 @@ from gofish.cli import main
 from tests.support.processes import Instance, RedisServer
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.xdist_group("hosts")
+
 GAMES = 'gofish_games_total{status="created"}'
 
 
@@ -65,7 +67,11 @@ def test_counts_outlive_a_sighup_and_the_server_outlives_a_cleaned_temp_folder(r
 @pytest.fixture(scope="module")
 def hosted(redis):
     host = "::" if socket.has_dualstack_ipv6() else "127.0.0.1"
-    with Hosted({"PORT": "5"}, redis_url=redis.url, host=host, keep_alive_seconds=1) as instance:
+    instance = Hosted({"PORT": "5"}, redis_url=redis.url, host=host, keep_alive_seconds=1)
+    # `python -m` finds this in its working directory. It stands in for gunicorn's C parser, which needs a compiler, and
+    # any request that gunicorn gave it would fail.
+    (instance.dir / "gunicorn_h1c.py").write_text('__version__ = "1.0.0"')
+    with instance:
         yield instance
 
 
@@ -92,6 +98,14 @@ def test_an_overlong_request_line_is_414_and_an_overlong_header_431(hosted):
         return hosted.api.send("GET", path, None, headers).status
 
     assert [status(4094, {}), status(4095, {}), status(100, {"X-Long": "x" * 8190})] == [200, 414, 431]
+
+
+def test_headers_are_capped_in_all_even_where_gunicorns_c_parser_is_installed(hosted):
+    def status(name, lines, length):
+        return hosted.api.send("GET", "/healthz", None, {f"{name}{n}": "x" * length for n in range(lines)}).status
+
+    assert [status("X-", 4, 8000), status("X-", 5, 8000)] == [200, 431]
+    assert [status("X_", 150, 1), status("X_", 200, 1)] == [200, 431]  # gunicorn drops these without counting them.
 
 
 def test_on_windows_it_says_to_use_wsl(monkeypatch):

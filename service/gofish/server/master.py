@@ -29,6 +29,7 @@ GUNICORN_OPTIONS: dict[str, Any] = {
     "graceful_timeout": 4,
     "backlog": 4096,
     "limit_request_fields": 50,
+    "http_parser": "python",  # The C parser, used if it is installed, would bypass the worker's cap on headers.
     "loglevel": "warning",
     "control_socket_disable": True,  # Two servers on one machine would otherwise share one socket's path.
     "forwarded_allow_ips": "",  # GOFISH_TRUSTED_PROXIES alone decides whose headers count.
