@@ -32,16 +32,20 @@ def are_gone(processes):
     return all(map(is_gone, processes))
 
 
+NO_PATIENCE = {"server.listener._SECONDS_FOR_OLD_WORKERS": 0, "server.private_redis.launch._SECONDS_FOR_OLD_SERVER": 0}
+
+
 def refusal_to_start(program=GOFISH, **variables):
     settings = {name: value for name, value in variables.items() if name.islower()}
-    env = environment(**{"port": free_port()} | settings) | {k: str(v) for k, v in variables.items() if k.isupper()}
+    env = environment(NO_PATIENCE, **{"port": free_port()} | settings)
+    env |= {name: str(value) for name, value in variables.items() if name.isupper()}
     done = subprocess.run([*program, "serve"], env=env, capture_output=True, text=True, timeout=60, check=False)
     (line,) = [line for line in done.stderr.splitlines() if not line.startswith("{")]
     assert done.returncode == 1
     return line
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
 def test_redis_stops_with_the_server_and_games_survive(how):
     with Instance() as instance:
         ada = instance.api.sign_up()
@@ -81,6 +85,7 @@ def test_the_private_redis_is_restarted_if_it_dies_even_under_a_long_odd_path(tm
 def test_each_obstacle_gets_one_line_that_says_what_to_do(tmp_path):
     (tmp_path / "file").touch()
     assert "GOFISH_WORKERS must be" in refusal_to_start(workers="many")
+    assert "GOFISH_REDIS_URL is empty" in refusal_to_start(redis_url="", data_dir=tmp_path / "data")
     assert "--host" in refusal_to_start(host="127.0.0.1:80")
     assert "--data-dir" in refusal_to_start(data_dir=tmp_path / "file")
     without_rattler = [sys.executable, "-c", "import sys; sys.modules['rattler'] = None; import gofish.__main__"]
@@ -151,8 +156,10 @@ class OnATerminal(Instance):
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP], ids=["Ctrl-C", "closed"])
 def test_a_terminal_gets_readable_lines_and_a_quiet_end(how):
     with OnATerminal() as instance:
+        family = family_of(instance)
         os.killpg(instance.process.pid, how)
         assert instance.process.wait(30) == 0
+        eventually(lambda: are_gone(family))
         screen = os.read(instance.screen, 65536).decode()
     assert " 200 GET /healthz " in screen
     assert "Traceback" not in screen

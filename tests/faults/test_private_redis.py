@@ -3,17 +3,21 @@
 import os
 import shlex
 import subprocess
-from contextlib import suppress
+import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 import redis
 
-from tests.support.processes import GOFISH, Instance
+from gofish.server.private_redis.binary import redis_binary
+from gofish.server.private_redis.snapshots import starting_snapshot
+from tests.support.processes import GOFISH, ROOT, Instance
 from tests.support.waiting import eventually
 
 MIB = 2**20
+REDIS_7, REDIS_8, VALKEY = Path("/usr/bin"), ROOT / ".tools/redis/bin", ROOT / ".tools/valkey/bin"
 
 
 def notices(instance, level):
@@ -52,8 +56,25 @@ def stopped():
         yield instance, ada, game, file
 
 
-def test_a_damaged_file_stops_the_start_with_a_command_that_repairs_it(stopped):
+@contextmanager
+def spoiled(path, content):
+    """Give the file this content for a while, or with `None` take it away."""
+    whole = path.read_bytes()
+    path.unlink()
+    if content is not None:
+        path.write_bytes(content)
+    yield
+    path.write_bytes(whole)
+
+
+def test_damage_stops_the_start_with_its_reason_and_a_command_that_repairs_it(stopped):
     instance, ada, game, file = stopped
+    (snapshot,) = file.parent.glob("*.base.rdb")
+    with spoiled(snapshot, snapshot.read_bytes()[:30]):
+        assert "data is damaged" in failed_start(instance)
+    with spoiled(file, None):
+        assert file.name in failed_start(instance)
+
     before, _, after = file.read_bytes().rpartition(b"*1\r\n$5\r\nMULTI")
     file.write_bytes(before + b"garbage" + after)
     line = failed_start(instance)
@@ -65,35 +86,100 @@ def test_a_damaged_file_stops_the_start_with_a_command_that_repairs_it(stopped):
     assert ada.read(game) == game
 
 
-def test_a_damaged_snapshot_stops_the_start_too(stopped):
-    instance, _, _, file = stopped
-    (snapshot,) = file.parent.glob("*.base.rdb")
-    snapshot.write_bytes(snapshot.read_bytes()[:30])
-    assert "data is damaged" in failed_start(instance)
-
-
-def test_a_missing_file_stops_the_start_with_the_reason(stopped):
-    instance, _, _, file = stopped
-    file.unlink()
-    assert file.name in failed_start(instance)
-
-
-def test_a_truncated_file_loads_and_is_reported(stopped):
+def test_a_truncated_file_loads_and_its_warnings_and_exits_reach_the_log(stopped):
     instance, ada, game, file = stopped
     os.truncate(file, file.stat().st_size - 5)
     instance.start()
     assert ada.read(game) == game
-    assert "truncat" in notices(instance, "warning").lower()
+    eventually(lambda: "truncat" in notices(instance, "warning").lower())
+    assert "truncat" in (instance.settings["data_dir"] / "redis.log").read_text().lower()
+
+    redis_process(instance).kill()
+    eventually(lambda: "killed by signal 9" in notices(instance, "error"))
+    eventually(lambda: instance.api.call("GET", "/readyz").status == 200)
 
 
-def test_its_warnings_and_exits_reach_the_log():
+def test_a_dump_is_loaded_in_a_new_directory_and_named_wherever_it_is_not(tmp_path):
     with Instance() as instance:
-        redis_client(instance.settings["data_dir"]).eval("redis.log(redis.LOG_WARNING, 'Mind the gap')", 0)
-        eventually(lambda: "Mind the gap" in notices(instance, "warning"))
-        redis_process(instance).kill()
-        eventually(lambda: "killed by signal 9" in notices(instance, "error"))
-        eventually(lambda: instance.api.call("GET", "/readyz").status == 200)
-        assert "Mind the gap" in (instance.settings["data_dir"] / "redis.log").read_text()
+        ada = instance.api.sign_up()
+        game = ada.read(ada.create())
+        redis_client(instance.settings["data_dir"]).save()
+        backup = (instance.settings["data_dir"] / "dump.rdb").read_bytes()
+        instance.stop()
+
+        instance.settings["data_dir"], dump = tmp_path, tmp_path / "dump.rdb"
+        dump.touch()
+        assert f"{dump} is not a snapshot" in failed_start(instance)
+        dump.write_bytes(backup)
+        instance.start()
+        assert ada.read(game) == game
+        assert (tmp_path / "appendonlydir/appendonly.aof").stat().st_mode & 0o077 == 0
+        later = ada.read(ada.create())
+        instance.stop()
+
+        dump.write_bytes(backup)
+        instance.start()
+        assert ada.read(later) == later
+        assert f"{dump} is not loaded" in notices(instance, "warning")
+
+
+class WithPath(Instance):
+    """Finds only the servers in the folders of `path`, and can fetch none."""
+
+    def __init__(self, *path):
+        script = "import sys; sys.modules['rattler'] = None; import gofish.__main__"
+        super().__init__([sys.executable, "-c", script])
+        self.path = path
+
+    def env(self):
+        return super().env() | {"PATH": os.pathsep.join(map(str, self.path)), "XDG_CACHE_HOME": str(self.dir)}
+
+
+@pytest.mark.parametrize(
+    ("writer", "other", "name"),
+    [(REDIS_8, REDIS_7, "Redis"), pytest.param(VALKEY, REDIS_8, "Valkey", marks=pytest.mark.release)],
+    ids=["older", "different"],
+)
+def test_a_server_that_cannot_read_the_data_is_passed_over_or_reported_as_that(writer, other, name):
+    with WithPath(writer) as instance:
+        ada = instance.api.sign_up()
+        game = ada.read(ada.create())
+        instance.stop()
+
+        instance.path = [other]
+        line = failed_start(instance)
+        assert f"was written by {name} " in line and f"at {other}/redis-server" in line
+        assert "damaged" not in line
+
+        instance.path = [other, writer]
+        instance.start()
+        assert ada.read(game) == game
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (b"REDIS0010\xfa\x09redis-ver\x067.0.15", "path/redis-server"),
+        (b"REDIS0011\xfa\x09redis-ver\x057.2.4", "gofish/redis/bin/redis-server"),
+        (b"REDIS0011\xfa\x0avalkey-ver\x058.1.3", "path/valkey-server"),
+        (b"REDIS0014\xfa\x09redis-ver\x058.8.1", "gofish/redis/bin/redis-server"),
+    ],
+)
+def test_the_fetched_redis_keeps_its_data_when_others_appear_on_path(tmp_path, monkeypatch, header, expected):
+    versions = {
+        "path/redis-server": "Redis server v=7.0.15",
+        "path/valkey-server": "Valkey server v=9.1.0",
+        "gofish/redis/bin/redis-server": "Redis server v=8.8.0",
+    }
+    for name, version in versions.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"#!/bin/sh\necho {version}")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "gofish/redis/complete").touch()
+    (tmp_path / "appendonly.aof").write_bytes(header)
+    monkeypatch.setenv("PATH", str(tmp_path / "path"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert redis_binary(starting_snapshot(tmp_path)) == str(tmp_path / expected)
 
 
 def test_past_its_memory_limit_changes_are_refused_and_reads_go_on():

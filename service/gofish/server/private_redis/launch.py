@@ -11,6 +11,7 @@ from pathlib import Path
 from gofish.errors import StartupError
 from gofish.server.private_redis.binary import redis_binary
 from gofish.server.private_redis.memory import memory_limit_bytes
+from gofish.server.private_redis.snapshots import make_loadable, starting_snapshot
 from gofish.store.redis.address import Address
 
 log = logging.getLogger(__name__)
@@ -32,11 +33,13 @@ class PrivateRedis:
             lock = _lock(data_dir)
             socket_path = _socket_path(data_dir)
             os.close(os.open(data_dir / "redis.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
+            snapshot = starting_snapshot(data_dir)
+            binary = redis_binary(snapshot)
+            if snapshot:
+                make_loadable(snapshot)
         except OSError as error:
-            raise StartupError(
-                f"Games cannot be kept in {data_dir} ({error.strerror}). Choose another --data-dir."
-            ) from None
-        arguments = (redis_binary(), data_dir, memory_limit_bytes(memory_mb))
+            raise StartupError(f"Games cannot be kept in {data_dir} ({error}). Choose another --data-dir.") from None
+        arguments = (binary, data_dir, memory_limit_bytes(memory_mb))
         # The supervisor and Redis share the lock, so the directory is not free while either lives.
         self._supervisor = subprocess.Popen(
             [sys.executable, "-P", "-m", "gofish.server.private_redis.supervisor", *map(str, arguments)],
