@@ -13,7 +13,8 @@ log = logging.getLogger(__name__)
 _HEADER = re.compile(rb"(?:REDIS|VALKEY)(\d+)..(redis|valkey)-ver.(\d+)\.(\d+)\.", re.DOTALL)
 # Redis and Valkey share these formats, each from this version on. They cannot read each other's later ones.
 _SHARED_FORMATS = {9: (5, 0), 10: (7, 0), 11: (7, 2)}
-_APPEND_ONLY_FILES = ("appendonlydir/*.base.*", "appendonlydir/appendonly.aof", "appendonly.aof")
+# Where a snapshot may be, in order of precedence: Redis's own, a restored one, and two that are yet to be loaded.
+_PLACES = ("appendonlydir/*.base.*", "appendonlydir/appendonly.aof", "appendonly.aof", "dump.rdb")
 
 
 class Build(NamedTuple):
@@ -37,15 +38,16 @@ class Snapshot(NamedTuple):
 
 def starting_snapshot(data_dir: Path) -> Snapshot | None:
     """`None` for a new directory, and for damaged data, about which Redis itself says more."""
-    dump = data_dir / "dump.rdb"
-    if base := next((path for pattern in _APPEND_ONLY_FILES for path in data_dir.glob(pattern)), None):
-        if dump.exists():
-            log.warning("%s is not loaded, since %s has data already. Restore it, or move it away.", dump, data_dir)
-        return _read_header(base)
-    if not dump.exists():
+    found = [path for pattern in _PLACES for path in data_dir.glob(pattern)]
+    if not found:
         return None
-    if not (snapshot := _read_header(dump)):
-        raise StartupError(f"{dump} is not a snapshot of Redis's. Replace it, or move it away to start empty.")
+    first, *others = found
+    for ignored in others:
+        if ignored.parent == data_dir:
+            log.warning("%s is not loaded, since %s has data already. Restore it, or move it away.", ignored, data_dir)
+    snapshot = _read_header(first)
+    if not snapshot and first.name == "dump.rdb":
+        raise StartupError(f"{first} is not a snapshot of Redis's. Replace it, or move it away to start empty.")
     return snapshot
 
 
