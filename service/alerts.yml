@@ -9,6 +9,19 @@ groups:
         annotations:
           summary: No instance answers.
 
+      # Behind a readiness probe no request arrives to fail, so GofishFailingRequests stays silent. The first half is
+      # every probe failing. The second needs no probe: an instance reports this lag only while all of Redis answers.
+      - alert: GofishNotReady
+        expr: |
+          (
+            sum(rate(gofish_request_seconds_count{route="/readyz", status="503"}[5m])) > 0
+              unless sum(rate(gofish_request_seconds_count{route="/readyz", status="200"}[5m])) > 0
+          )
+            or (count(up{job="gofish"} == 1) unless count(gofish_results_lag_seconds))
+        for: 2m
+        annotations:
+          summary: Instances run, but none can serve games. Redis is away or unfit, and the log says which.
+
       - alert: GofishFailingRequests
         expr: |
           sum(rate(gofish_request_seconds_count{status=~"5..", route=~"/v1/.*"}[5m]))

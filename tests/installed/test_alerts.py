@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.support.admin import ADMIN_KEY
-from tests.support.processes import ROOT, Instance
+from tests.support.processes import ROOT, Instance, RedisServer
 
 PROMTOOL = ROOT / ".tools/prometheus/usr/bin/promtool"
 FILE = ROOT / "service/alerts.yml"
@@ -17,11 +17,15 @@ FAILED, DELIVERED = (
     'gofish_request_seconds_count{route="/v1/games",status="503"}',
     'gofish_webhook_attempts_total{outcome="delivered"}',
 )
+SERVED = 'gofish_request_seconds_count{route="/v1/games",status="200"}'
+READY, NOT_READY = (f'gofish_request_seconds_count{{route="/readyz",status="{status}"}}' for status in (200, 503))
 # An hour of a busy, healthy service, a sample each minute.
 HEALTHY = {
     'up{job="gofish",instance="a"}': "1x60",
     'up{job="gofish",instance="b"}': "0x60",
-    'gofish_request_seconds_count{route="/v1/games",status="200"}': "0+600x60",
+    SERVED: "0+600x60",
+    READY: "0+6x60",
+    NOT_READY: "0+6x60",  # One instance is cut off from Redis.
     FAILED: "0+6x60",
     "gofish_redis_memory_bytes": "800x60",
     "gofish_redis_memory_limit_bytes": "1000x60",
@@ -31,10 +35,18 @@ HEALTHY = {
     DELIVERED: "0+9x60",
     "gofish_webhook_dropped_total": "3x60",
 }
+# From minute 40 on.
+NO_TRAFFIC = {SERVED: "0+600x40 24000x20", FAILED: "0+6x40 240x20"}
+NO_PROBE_PASSES = {READY: "0+6x40 240x20"}
+NO_REDIS = {name: "0x40 stale" for name in HEALTHY if re.search("redis_memory|_lag_|_backlog", name)}
 TROUBLES = [
+    (None, NO_TRAFFIC),
+    ("GofishNotReady", NO_TRAFFIC | NO_PROBE_PASSES | NO_REDIS),
+    ("GofishNotReady", NO_TRAFFIC | NO_PROBE_PASSES),  # Redis answers, but is read-only or evicts.
+    ("GofishNotReady", NO_TRAFFIC | NO_REDIS | {READY: "_x60", NOT_READY: "_x60"}),  # Nobody probes.
     (None, {}),
     (None, {"gofish_redis_memory_limit_bytes": "0x60", "gofish_webhook_backlog": "0x60", DELIVERED: "9x60"}),
-    ("GofishDown", {'up{job="gofish",instance="a"}': "0x60"}),
+    ("GofishDown", {'up{job="gofish",instance="a"}': "0x60"} | NO_REDIS),
     ("GofishFailingRequests", {FAILED: "0+60x60"}),
     ("GofishRedisNearlyFull", {"gofish_redis_memory_bytes": "950x60"}),
     ("GofishResultsStuck", {"gofish_results_lag_seconds": "0+60x60"}),
@@ -69,8 +81,13 @@ def test_each_trouble_fires_its_own_alert_and_no_other(tmp_path, firing, changes
     promtool("test", "rules", tmp_path / "case.yml")
 
 
-def test_the_rules_use_only_metrics_that_the_service_has():
-    with Instance(admin_key=ADMIN_KEY) as instance:
+def test_the_rules_use_only_metrics_that_the_service_has_and_an_outage_looks_as_they_expect():
+    with RedisServer() as redis, Instance(redis_url=redis.url, admin_key=ADMIN_KEY) as instance:
         served = instance.api.call("GET", "/metrics").text
+        redis.kill()
+        instance.api.call("GET", "/readyz")
+        in_an_outage = instance.api.call("GET", "/metrics").text
     used = set(re.findall(r"gofish_\w+", FILE.read_text())) - {"gofish_webhook_attempts_total"}  # None was made.
     assert {name for name in used if not re.search(f"(?m)^{name}[ {{]", served)} == set()
+    assert 'gofish_request_seconds_count{method="GET",route="/readyz",status="503"} 1.0' in in_an_outage
+    assert [name for name in NO_REDIS if name in in_an_outage] == []
