@@ -1,76 +1,96 @@
 """Two instances behind the nginx configuration that Compose uses."""
 
 import signal
+from contextlib import contextmanager
 
 import pytest
 
+from gofish.store import keys
 from tests.faults.crowd import Crowd
 from tests.support.nginx import Dns, Nginx
-from tests.support.processes import Instance
+from tests.support.processes import Instance, RedisServer
 from tests.support.waiting import eventually
 from tests.tools.verify.records import SAMPLE
 
-
-@pytest.fixture
-def pair(redis):
-    settings = {"redis_url": redis.url, "trusted_proxies": 1, "rate_limit": 0, "signup_rate_limit": 6}
-    with Instance(**settings) as one, Instance(**settings) as two:
-        yield one, two
+pytestmark = pytest.mark.xdist_group("proxy")
 
 
-@pytest.fixture
-def dns():
-    with Dns() as dns:
-        yield dns
+@contextmanager
+def behind_nginx(sign_ups=0):
+    """nginx, with its `dns`, its `pair` of instances and their `redis`."""
+    with RedisServer() as redis, Dns() as dns:
+        settings = {"redis_url": redis.url, "trusted_proxies": 1, "rate_limit": 0, "signup_rate_limit": sign_ups}
+        with Instance(**settings) as one, Instance(**settings) as two, Nginx(dns, one, two) as nginx:
+            nginx.dns, nginx.pair, nginx.redis = dns, (one, two), redis
+            yield nginx
 
 
-@pytest.fixture
-def nginx(dns, pair):
-    with Nginx(dns, *pair) as nginx:
+@pytest.fixture(scope="module")
+def shared():
+    with behind_nginx(sign_ups=6) as nginx:
         yield nginx
 
 
-def test_recreated_instances_are_found_at_their_new_address(nginx, dns, pair, redis):
-    ada = nginx.api.sign_up()
-    game = ada.read(ada.create())
-    for instance in pair:
-        instance.kill()
-    assert ada.get(game).code == "unavailable"
-    recreated = Instance(redis_url=redis.url, host="127.0.0.2", port=pair[0].port)
-    recreated.is_ready = lambda: "Games are kept in" in recreated.log
-    with recreated:
-        dns.answer = "127.0.0.2"
-        eventually(lambda: ada.get(game).status == 200)
+@pytest.fixture
+def nginx(shared):
+    """For the tests that stop nothing."""
+    shared.redis.client.unlink(keys.of_address("127.0.0.1"))
+    return shared
 
 
-def test_an_open_stream_does_not_hold_up_a_stop(nginx):
-    ada = nginx.api.sign_up()
-    with ada.stream(ada.create()) as stream:
-        next(stream)
-        assert nginx.stop(signal.SIGQUIT) == 0  # The signal that nginx's image is stopped with.
+def test_games_and_streams_go_on_while_each_instance_restarts_and_hold_up_no_stop():
+    with behind_nginx() as nginx:
+        ada = nginx.api.sign_up()
+        with Crowd([nginx]) as crowd:
+            for instance in nginx.pair:
+                crowd.plays_on()
+                instance.stop()
+                crowd.plays_on()
+                instance.start()
+        with ada.stream(ada.create()) as stream:
+            next(stream)
+            assert nginx.stop(signal.SIGQUIT) == 0  # The signal that nginx's image is stopped with.
 
 
-def test_games_and_streams_go_on_through_a_rolling_restart(nginx, pair):
-    with Crowd([nginx]) as crowd:
-        for instance in pair:
-            crowd.plays_on()
-            instance.stop()
-            crowd.plays_on()
-            instance.start()
+def test_an_outage_logs_no_ticket_and_recreated_instances_are_found_at_their_new_address():
+    with behind_nginx() as nginx:
+        ada = nginx.api.sign_up()
+        game = ada.create()
+        ticket = ada.post(game, "ticket").ok["ticket"]
+        for instance in nginx.pair:
+            instance.kill()
+        outage = nginx.api.get(game, "stream", ticket=ticket)
+        assert (outage.status, outage.text) == (200, ": unavailable\nretry: 1000\n")
+        assert ada.post(game, "start").code == "unavailable"
+        assert ticket not in nginx.log
+
+        recreated = Instance(redis_url=nginx.redis.url, host="127.0.0.2", port=nginx.pair[0].port)
+        recreated.is_ready = lambda: "Games are kept in" in recreated.log
+        with recreated:
+            nginx.dns.answer = "127.0.0.2"
+            eventually(lambda: ada.get(game).status == 200)
 
 
-def test_a_stream_is_not_buffered_and_its_ticket_is_never_logged(nginx, pair):
+def test_a_stream_is_not_buffered(nginx):
     ada = nginx.api.sign_up()
     game = ada.create(max_seats=3)
-    ticket = ada.post(game, "ticket").ok["ticket"]
-    with nginx.api.stream(game, ticket=ticket) as stream:
+    with nginx.api.stream(game, ticket=ada.post(game, "ticket").ok["ticket"]) as stream:
         assert [next(stream)["version"], ada.post(game, "bots").ok["version"], next(stream)["version"]] == [1, 2, 2]
-    for instance in pair:
-        instance.kill()
-    outage = nginx.api.get(game, "stream", ticket=ticket)
-    assert (outage.status, outage.text) == (200, ": unavailable\nretry: 1000\n")
-    assert ada.post(game, "start").code == "unavailable"
-    assert ticket not in nginx.log
+
+
+@pytest.mark.parametrize(
+    ("from_a_proxy_in_front", "url"),
+    [
+        ({}, "http://fish.example"),
+        ({"X-Forwarded-For": "192.0.2.1", "X-Forwarded-Proto": "https"}, "https://fish.example"),
+        ({"X-Forwarded-Proto": "https"}, "https://fish.example"),
+        ({"X-Forwarded-For": "192.0.2.1"}, "/"),
+        ({"Forwarded": "proto=https"}, "/"),
+    ],
+)
+def test_the_openapi_document_never_sends_a_caller_from_tls_to_plain_http(nginx, from_a_proxy_in_front, url):
+    reply = nginx.api.call("GET", "/openapi.json", headers={"Host": "fish.example"} | from_a_proxy_in_front)
+    assert reply.json["servers"] == [{"url": url}]
 
 
 def test_metrics_are_not_exposed(nginx):
@@ -88,9 +108,9 @@ def test_only_the_replay_route_takes_a_large_body(nginx):
     assert "over 1,024 KiB" in ada.call("POST", "/v1/replay", headers=declared).json["detail"]
 
 
-def test_its_refusals_and_ids_are_the_services_and_an_address_cannot_be_forged(nginx, pair):
+def test_its_refusals_and_ids_are_the_services_and_an_address_cannot_be_forged(nginx):
     assert nginx.api.call("POST", "/v1/players", b" " * 20_000).code == "body_too_large"
     forged = [{"X-Forwarded-For": f"192.0.2.{number}"} for number in range(7)]
     replies = [nginx.api.call("POST", "/v1/players", b"name=A", headers=headers) for headers in forged]
     assert [reply.status for reply in replies] == [201] * 6 + [429]
-    assert replies[0].headers["X-Request-Id"] in pair[0].log + pair[1].log
+    assert replies[0].headers["X-Request-Id"] in "".join(instance.log for instance in nginx.pair)
