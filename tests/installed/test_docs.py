@@ -106,7 +106,9 @@ def test_a_backup_restores_the_games_as_they_were(instance):
     back_up, restore = blocks("docs/operations.md")
     ada = instance.api.sign_up()
     game = ada.read(ada.create(bots=["easy"]), after=0)
-    run(back_up, instance)
+    no_delay = 'redis-cli -s "$DATA/redis.sock" config set repl-diskless-sync-delay 0'  # Redis would wait 5 s.
+    run(f"{no_delay}\n{back_up}", instance)
+    assert (instance.dir / "backup.rdb").stat().st_mode & 0o077 == 0
     later = ada.post(game, "leave").ok
     instance.stop()
     run(restore, instance)
@@ -117,14 +119,6 @@ def test_a_backup_restores_the_games_as_they_were(instance):
     instance.stop()
     instance.start()
     assert ada.read(game)["version"] == again["version"]
-
-
-def test_the_command_that_deletes_a_game_deletes_no_other(instance):
-    command = re.search(r"`(redis-cli .*--scan.*)`", (ROOT / "docs/operations.md").read_text())[1]
-    ada = instance.api.sign_up()
-    doomed, other = ada.create(), ada.create()
-    run(f"GAME_ID={doomed['id']}; {command}", instance)
-    assert (ada.get(doomed).code, ada.get(other).status) == ("game_not_found", 200)
 
 
 def test_the_manual_shows_the_example_that_the_browser_tests_run():

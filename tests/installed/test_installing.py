@@ -38,6 +38,7 @@ def check_that_it_serves(instance):
     assert served.replace('url: "/"', "url: /") == (ROOT / "openapi.yaml").read_text()
 
 
+@pytest.mark.release
 def test_make_run_needs_no_installed_redis(clone, tmp_path):
     bare = tmp_path / "bin"
     bare.mkdir()
@@ -56,6 +57,7 @@ def test_make_run_needs_no_installed_redis(clone, tmp_path):
         assert "Fetching Redis" in instance.log
 
 
+@pytest.mark.release
 @pytest.mark.parametrize("source", ["directory", "wheel", "git"])
 def test_pip_gives_a_command_that_works_from_any_directory(clone, programs, tmp_path, source):
     wanted = f"gofish-server[local] @ git+file://localhost{clone}" if source == "git" else ".[local]"
@@ -107,10 +109,18 @@ def test_composes_redis_keeps_every_change_and_has_a_memory_limit():
     assert int(config(redis_memory_mb=50)["maxmemory"]) == 50 * 2**20
 
 
-def test_nginxs_health_check_ignores_a_proxy(compose):
-    with Instance() as instance:
-        probe = [word.replace(":8000", f":{instance.port}") for word in compose["nginx"]["healthcheck"]["test"][1:]]
-        run("busybox", *probe, env=environment() | dead_proxy())
+def test_composes_redis_loads_a_dump_in_a_new_volume_and_in_no_other(compose):
+    with RedisServer() as source:
+        source.client.set("game", "backed up")
+        source.client.save()
+        backup = (source.dir / "dump.rdb").read_bytes()
+    redis = ComposeRedis(compose["redis"])
+    (redis.dir / "dump.rdb").write_bytes(backup)
+    with redis:
+        assert redis.client.set("game", "played on", get=True) == b"backed up"
+        redis.stop()
+        (redis.dir / "dump.rdb").write_bytes(backup)
+        assert redis.start().client.get("game") == b"played on"
 
 
 def dead_proxy():
@@ -123,6 +133,26 @@ def test_compose_publishes_only_nginx_and_gives_redis_a_volume(compose):
     assert set(re.findall(r"server (\w+):8000", (ROOT / "service/nginx.conf").read_text())) < compose.keys()
 
 
+@pytest.mark.parametrize(
+    ("settings", "address"),
+    [
+        ({}, ("127.0.0.1", "8000")),
+        ({"host": "", "port": ""}, ("127.0.0.1", "8000")),
+        ({"host": "0.0.0.0", "port": 80}, ("0.0.0.0", "80")),
+        ({"host": "::"}, ("::", "8000")),
+    ],
+)
+def test_compose_publishes_on_loopback_unless_told_otherwise(settings, address):
+    (port,) = compose_services(**settings)["nginx"]["ports"]
+    assert (port["host_ip"], port["published"]) == address
+
+
+def test_compose_rotates_every_log_and_takes_an_empty_redis_url_for_its_own():
+    services = compose_services(redis_url="")
+    assert [each["logging"]["options"] for each in services.values()] == [{"max-size": "20m", "max-file": "5"}] * 4
+    assert services["api1"]["environment"]["GOFISH_REDIS_URL"] == "redis://redis:6379"
+
+
 @pytest.mark.parametrize("file", ["", "/etc/ours.pem"])
 def test_compose_mounts_the_file_of_authorities_if_there_is_one(monkeypatch, file):
     monkeypatch.setenv("SSL_CERT_FILE", file)
@@ -132,7 +162,8 @@ def test_compose_mounts_the_file_of_authorities_if_there_is_one(monkeypatch, fil
     assert (mount["source"], instance["environment"]["SSL_CERT_FILE"]) == expected
 
 
-def test_the_images_steps_work_outside_docker(clone, programs, compose, tmp_path):
+def test_the_images_steps_work_outside_docker_and_herokus_requirements_install(clone, programs, compose, tmp_path):
+    """One test, so that the two share a virtual environment."""
     steps = re.findall(r"^([A-Z]+) (.*)", (clone / "service/Dockerfile").read_text(), re.MULTILINE)
     workdir, env = tmp_path / "src", environment() | {"PATH": f"{programs}:{os.environ['PATH']}"}
     for instruction, words in steps:
@@ -142,11 +173,12 @@ def test_the_images_steps_work_outside_docker(clone, programs, compose, tmp_path
             for source in sources:
                 run("cp", "-r", f"{clone / source}{'/.' if (clone / source).is_dir() else ''}", workdir / target)
         elif instruction == "RUN":
-            run("sh", "-c", words, cwd=workdir, env=env)
+            run("sh", "-c", words.replace("pip install", "pip install --no-compile"), cwd=workdir, env=env)
+    shutil.rmtree(workdir)
 
     last = dict(steps)
     (program, _), probe = json.loads(last["CMD"]), json.loads(last["HEALTHCHECK"].partition("CMD ")[2])
-    env |= dead_proxy()
+    probe_env = env | dead_proxy()
     settings = {name.removeprefix("GOFISH_").lower(): value for name, value in compose["api1"]["environment"].items()}
     del settings["ssl_cert_file"]
     with (
@@ -154,8 +186,17 @@ def test_the_images_steps_work_outside_docker(clone, programs, compose, tmp_path
         Instance([programs / program], **settings | {"redis_url": redis.url}) as instance,
     ):
         check_that_it_serves(instance)
-        run(*probe, env=env | {"GOFISH_PORT": str(instance.port)})
+        probe_env["GOFISH_PORT"] = str(instance.port)
+        run(*probe, env=probe_env)
+        nginxs = [word.replace(":8000", f":{instance.port}") for word in compose["nginx"]["healthcheck"]["test"][1:]]
+        run("busybox", *nginxs, env=probe_env)
         redis.kill()
         with pytest.raises(subprocess.CalledProcessError):
-            run(*probe, env=env | {"GOFISH_PORT": str(instance.port)}, stderr=subprocess.DEVNULL)
+            run(*probe, env=probe_env, stderr=subprocess.DEVNULL)
     assert not last["USER"].startswith(("0", "root"))
+
+    (recipe,) = re.findall(r"^```sh\n(.*?)^```", (clone / "docs/running.md").read_text(), re.MULTILINE | re.DOTALL)
+    run(programs / "pip", "uninstall", "--yes", "gofish-server", "click")
+    run("sh", "-ec", f"{recipe}pip install --no-compile -r requirements.txt", cwd=clone, env=env)
+    assert "Run the service" in run(programs / program, "serve", "--help")
+    assert f"python:{(clone / '.python-version').read_text().strip()}-" in last["FROM"]

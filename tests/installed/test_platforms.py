@@ -38,7 +38,7 @@ def check_that_it_plays(instance, redis):
 class Dyno(Instance):
     def __init__(self, procfile, redis_url):
         super().__init__()
-        (self.dir / "Procfile").write_text(procfile)
+        (self.dir / "Procfile").write_text(procfile.replace("--host 0.0.0.0", "--host 127.0.0.1"))
         self._redis_url = redis_url
 
     def command(self):
@@ -64,6 +64,14 @@ def test_herokus_line_accepts_its_certificate_and_outwaits_its_router(tmp_path):
         check_that_it_plays(dyno, redis)
 
 
+@pytest.mark.parametrize("line", blocks("procfile"), ids=["any platform", "Heroku"])
+def test_no_line_starts_before_a_redis_is_attached(line):
+    env = environment() | {"PATH": f"{PROGRAMS}:{environment()['PATH']}", "PORT": "0", "REDIS_URL": ""}
+    command = line.removeprefix("web: ").replace("0.0.0.0", "127.0.0.1").replace("gofish serve", "exec gofish serve")
+    done = subprocess.run(["sh", "-c", command], env=env, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "Error: GOFISH_REDIS_URL " in done.stderr) == (1, True)
+
+
 def test_the_kubernetes_example_fits_the_schemas(tmp_path):
     (tmp_path / "gofish.yaml").write_text(*blocks("yaml"))
     subprocess.run([PROGRAMS / "kubernetes-validate", "--strict", tmp_path / "gofish.yaml"], check=True)
@@ -73,12 +81,14 @@ def test_the_kubernetes_examples_container_serves_among_the_variables_of_its_ser
     deployment, service = yaml.safe_load_all(*blocks("yaml"))
     pod = deployment["spec"]["template"]
     (container,) = pod["spec"]["containers"]
+    assert deployment["spec"]["strategy"] == {"type": "Recreate"}
     assert service["spec"]["selector"] == pod["metadata"]["labels"]
     assert service["spec"]["ports"][0]["targetPort"] == container["ports"][0]["containerPort"] == Settings.port
 
     links = {"PORT": "tcp://10.0.0.11:80", "PORT_80_TCP": "tcp://10.0.0.11:80", "SERVICE_HOST": "10.0.0.11"}
     variables = {f"{service['metadata']['name'].upper()}_{name}": value for name, value in links.items()}
     variables |= {each["name"]: each.get("value", redis.url) for each in container["env"]}  # The secret is the URL.
+    assert int(variables["GOFISH_KEEP_ALIVE_SECONDS"]) > 60
 
     class Pod(Instance):
         def command(self):
