@@ -276,7 +276,7 @@ paths:
       - Players
       summary: Delete yourself
       description: You leave every unfinished game, and your token stops working. Within a minute, all your seats and events
-        say `Deleted player`, and your results and ratings are gone.
+        say `Deleted player`, your results are gone, and you are off every ladder.
       security:
       - token: []
       - admin_key: []
@@ -3288,7 +3288,7 @@ paths:
       - Admin
       summary: Delete a player, and erase their name
       description: They leave every unfinished game, and their `external_id` is free at once. Within a minute, all their seats
-        and events say `Deleted player`, and their results and ratings are gone.
+        and events say `Deleted player`, their results are gone, and they are off every ladder.
       security:
       - admin_key: []
       parameters:
@@ -3783,7 +3783,8 @@ paths:
       tags:
       - Admin
       summary: End a game
-      description: One that waits is cancelled. One that runs finishes with the reason `ended`, and no winners.
+      description: One that waits is cancelled. One that runs finishes with the reason `ended`, and no winners. One that is
+        `unreadable` is replaced by a cancelled game with no seats, so that it no longer counts against its players.
       security:
       - admin_key: []
       parameters:
@@ -4809,6 +4810,9 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ResultSeat'
+        has_replay:
+          description: Whether the game is still kept, with its record and replay.
+          type: boolean
       required:
       - game_id
       - finished_at
@@ -4817,6 +4821,7 @@ components:
       - seat
       - outcome
       - seats
+      - has_replay
     PlayerWithToken:
       title: PlayerWithToken
       description: You, with a new token.
@@ -5354,6 +5359,9 @@ components:
           type:
           - integer
           - 'null'
+        is_deleted:
+          description: Whether the player has been deleted, or has expired.
+          type: boolean
       required:
       - seat
       - player_id
@@ -5364,6 +5372,7 @@ components:
       - place
       - rating_before
       - rating_after
+      - is_deleted
     Rules:
       title: Rules
       description: The house rules. Every combination is legal.
@@ -5454,7 +5463,7 @@ components:
         ladder:
           type: string
         rank:
-          description: Counts from 1, without gaps.
+          description: 1 plus the number of listed players whose `rating` is higher.
           type: integer
         player_id:
           type: string
@@ -7546,6 +7555,7 @@ components:
             place: 1
             rating_before: 1500
             rating_after: 1520
+            is_deleted: false
           - seat: 1
             player_id: null
             name: Marlin
@@ -7555,6 +7565,8 @@ components:
             place: 2
             rating_before: 1500
             rating_after: 1500
+            is_deleted: false
+          has_replay: false
         next_cursor: null
     Stats:
       value:

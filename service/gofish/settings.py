@@ -48,6 +48,7 @@ class Settings:
     webhook_proxy: WebhookUrl | None = None
     rate_limit: int = 6000
     signup_rate_limit: int = 120
+    game_limit: int = 5000  # games that one player may open in a day
     trusted_proxies: int = 0
     cors_origins: tuple[str, ...] = ("*",)
     game_ttl_days: float = 30
@@ -213,6 +214,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "webhook_proxy": read_proxy,
     "rate_limit": _whole_number(0, 10**9),
     "signup_rate_limit": _whole_number(0, 10**9),
+    "game_limit": _whole_number(0, 10**9),
     "trusted_proxies": _whole_number(0, 16),
     "cors_origins": _origins,
     "game_ttl_days": _days,

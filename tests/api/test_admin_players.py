@@ -16,8 +16,8 @@ from tests.support.admin import (
     suspend,
     with_new_token,
 )
+from tests.support.expiry import age_partitions
 from tests.support.games import play_out, seated, types
-from tests.support.results import won_by
 from tests.tools.verify.records import flaw_in
 
 PLAYERS, ME = "/v1/admin/players", "/v1/players/me"
@@ -60,7 +60,7 @@ def test_a_managed_player_never_expires_and_cannot_rename_or_delete_themselves(a
     ada = managed(admin, "Ada")
     assert "id:Ada" not in str(ada.create())
     assert ada.call("GET", ME).ok["external_id"] == "id:Ada"
-    assert [store.pttl(key) for key in keys.of_player(ada.id)] == [-1] * 4
+    assert [store.pttl(key) for key in keys.of_player(ada.id)[:3]] == [-1] * 3
     for who in (ada, acting(admin, ada)):
         assert [who.call("PATCH", ME, {"name": "X"}).code, who.call("DELETE", ME).code] == ["admin_only"] * 2
     assert admin.call("PATCH", f"{PLAYERS}/{ada.id}", {"name": "Lady"}).ok["name"] == "Lady"
@@ -133,18 +133,10 @@ def test_deleting_a_player_erases_every_name_that_they_have_had(api, admin, bo, 
     assert not store.keys(f"*{ada.id}*") + store.keys("gofish:external:*")
 
 
-def test_only_what_the_previous_release_would_spoil_is_stored_as_format_3(admin, ada, bo, store):
-    ada.call("POST", "/v1/match")
-    games = [bo.call("POST", "/v1/match").ok, organize(admin, ada).ok]
-    games += [organize(admin, ada, ladder="club").ok, won_by(ada, seated(ada, bo), bo)]
-    assert [store.get(keys.of_game(game["id"])[0])[8] for game in games] == [2, 2, 3, 3]
-    assert store.hget(keys.of_player(managed(admin, "Cy").id)[0], "profile")[0] == 2
-
-
-def test_a_table_joined_under_the_first_release_and_left_under_this_one_is_erased(api, bo, backend, store):
+def test_a_name_is_erased_from_a_table_that_its_player_left_long_ago(api, bo, backend, store):
     ada = api.sign_up("Lovelace")
     game = seated(bo, ada, max_seats=3)
-    store.delete(*keys.of_player(ada.id)[2:])  # That release kept no history, and the join is long past.
+    store.delete(*keys.of_player(ada.id)[2:])  # The join is long past.
     ada.post(game, "leave")
     assert ada.games()["games"] == []
     assert store.pttl(keys.of_player(ada.id)[3]) > 0
@@ -159,8 +151,9 @@ def test_expired_games_leave_a_managed_players_lists(admin, store, monkeypatch):
     lists = keys.of_player(ada.id)[1::2]
     for name in lists:
         store.zadd(name, {keys.sort_key(1, "0" * 12): 0})
+    age_partitions(store)
     ada.create()
-    assert [store.zcard(name) for name in lists] == [1, 1]
+    assert [store.zcard(name) for name in lists] == [1, 0]
 
 
 def test_on_a_full_redis_a_player_can_still_be_shut_out_or_signed_in(admin, ada, bo, cy, backend, store):

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from gofish.domain.ratings import Rating
+from gofish.domain.table.finish import FinalSeat, Finish
 from gofish.services.results import ladders
 from gofish.store import keys
-from tests.support.admin import ADMIN_KEY, acting, organize, suspend
+from tests.support.admin import ADMIN_KEY, acting, delete, finish_cleanups, organize, suspend
 from tests.support.games import play_out, seated
 from tests.support.results import ladder_of, rated_win, record_all, results_of, standings_on, stats_of, won_by
 
@@ -102,7 +104,7 @@ def test_pages_neither_skip_nor_repeat_among_equal_ratings(api, admin, backend):
         rated_win(admin, *pair)
     record_all(backend)
     whole = standings_on(admin)
-    assert [(each["rank"], each["rating"]) for each in whole] == list(enumerate([1520] * 4 + [1480] * 4, 1))
+    assert [(each["rank"], each["rating"]) for each in whole] == [(1, 1520)] * 4 + [(5, 1480)] * 4
     assert standings_on(admin, limit=3) == whole
     assert ladder_of(admin, limit=8)["next_cursor"] is None
     assert ladder_of(pairs[0][1], limit=1)["you"] in whole[4:]
@@ -117,8 +119,9 @@ def test_a_suspended_player_is_off_until_it_is_lifted_and_a_deleted_one_for_good
     suspend(admin, ada, False)
     assert ranked([stats_of(bo)["ladders"][0]]) == [(2, "Bo", 1480)]
     bo.call("DELETE", "/v1/players/me")
-    assert [store.hkeys(keys.of_ladder(name)[0]) for name in ("club", "other")] == [[ada.id.encode()], [cy.id.encode()]]
     assert ranked(standings_on(admin)) == [(1, "Ada", 1520)]
+    finish_cleanups(backend)
+    assert [store.hkeys(keys.of_ladder(name)[0]) for name in ("club", "other")] == [[ada.id.encode()], [cy.id.encode()]]
 
 
 def test_a_suspended_players_last_game_counts_and_leaves_them_hidden(admin, ada, bo, backend):
@@ -136,12 +139,12 @@ def test_a_suspended_players_last_game_counts_and_leaves_them_hidden(admin, ada,
 def test_a_player_who_is_hidden_by_mistake_is_shown_again_when_they_look(admin, ada, bo, backend):
     rated_win(admin, ada, bo)
     record_all(backend)
-    backend.store.ladders.set_visibility(["club"], {ada.id: "suspended"})  # The previous release lifted her suspension.
+    backend.store.ladders.set_visibility(["club"], {ada.id: "hidden"})
     assert ladder_of(ada)["you"]["rank"] == 1
 
 
 @pytest.mark.parametrize("rounds", [1, 10])
-def test_a_page_takes_off_the_expired_players_that_it_meets(api, admin, ada, backend, store, monkeypatch, rounds):
+def test_a_page_hides_the_expired_players_that_it_meets(api, admin, ada, backend, store, monkeypatch, rounds):
     monkeypatch.setattr(ladders, "_MAX_ROUNDS", rounds)
     for winner in [api.sign_up() for _ in range(5)]:
         rated_win(admin, winner, ada)
@@ -155,3 +158,31 @@ def test_a_players_own_game_is_never_rated(ada, bo, backend):
     game = won_by(ada, seated(ada, bo, visibility="public"), bo)
     record_all(backend)
     assert (game["ladder"], stats_of(ada)["ladders"], ladder_of(ada, "match")["size"]) == (None, [], 0)
+
+
+def test_rank_goes_by_the_rounded_rating(api, admin, backend):
+    points = [1502.6, 1502.5, 1502.2, 1501.5, 1501.49, 1500.5]
+    for number, each in enumerate(points):
+        player = api.sign_up()
+        finish = Finish("0" * 12, number, "claimed", "club", (0,), (FinalSeat(player.id, None, None, 0, False),))
+        backend.store.ladders.rate_once("club", finish, lambda _, p=player, e=each: ({p.id: Rating(e)}, ()))
+    expected = [(1, 1503), (2, 1502), (2, 1502), (2, 1502), (5, 1501), (6, 1500)]
+    assert [(each["rank"], each["rating"]) for each in standings_on(admin, limit=1)] == expected
+
+
+@pytest.mark.parametrize("remove", [suspend, delete])
+def test_a_player_who_is_removed_in_mid_game_is_rated_against_as_they_were(admin, ada, bo, cy, backend, store, remove):
+    rated_win(admin, ada, cy)
+    record_all(backend)
+    game = organize(admin, ada, bo, ladder="club").ok
+    remove(admin, ada)
+    finish_cleanups(backend, within=60_000)
+    won_by(bo, game)
+    record_all(backend)
+    assert [(seat["rating_before"], seat["rating_after"]) for seat in results_of(bo)[0]["seats"]] == [
+        (1520, 1499),
+        (1500, 1521),
+    ]
+    assert ranked(standings_on(admin)) == [(1, "Bo", 1521), (2, "Cy", 1480)]
+    finish_cleanups(backend)
+    assert store.hexists(keys.of_ladder("club")[0], ada.id) == (remove is suspend)

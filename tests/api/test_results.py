@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gofish.store import keys, results
-from tests.support.admin import ADMIN_KEY, acting, every_value, finish_cleanups, managed, organize
+from tests.support.admin import ADMIN_KEY, acting, every_value, finish_cleanups, managed, organize, suspend
 from tests.support.games import play_out, seated
 from tests.support.results import check_against_games, rated_win, record_all, results_of, stats_of, won_by
 
@@ -32,12 +32,13 @@ def test_each_person_gets_a_result_without_any_admin(service, store):
     game = won_by(bo, seated(ada, bo), ada)
     record_all(api.send.backend)
     books = [len(seat["books"]) for seat in game["seats"]]
-    unrated = {"bot": None, "rating_before": None, "rating_after": None}
+    unrated = {"bot": None, "rating_before": None, "rating_after": None, "is_deleted": False}
     seats = [
         {"seat": 0, "player_id": ada.id, "name": "Ada", "books": books[0], "forfeited": True, "place": 2} | unrated,
         {"seat": 1, "player_id": bo.id, "name": "Bo", "books": books[1], "forfeited": False, "place": 1} | unrated,
     ]
     common = {"game_id": game["id"], "finished_at": game["updated_at"], "reason": "claimed", "ladder": None}
+    common |= {"has_replay": True}
     assert results_of(ada) == [common | {"seat": 0, "outcome": "lost", "seats": seats}]
     assert results_of(bo) == [common | {"seat": 1, "outcome": "won", "seats": seats}]
     assert stats_of(bo) == {"games": 1, "won": 1, "tied": 0, "lost": 0, "ladders": []}
@@ -137,7 +138,7 @@ def test_they_last_as_long_as_their_player(admin, ada, backend, store):
     assert all(store.pttl(key) > DAY for key in own)
     assert admin.call("PATCH", f"/v1/admin/players/{ada.id}", {"external_id": "chat:1"}).ok
     ada.games()
-    assert [store.pttl(key) for key in (*keys.of_player(ada.id), *own)] == [-1] * 6
+    assert [store.pttl(key) for key in (*keys.of_player(ada.id)[:3], *own)] == [-1] * 5
 
 
 def test_a_damaged_finish_waits_and_holds_up_no_other(api, ada, bo, backend, store, caplog):
@@ -150,3 +151,36 @@ def test_a_damaged_finish_waits_and_holds_up_no_other(api, ada, bo, backend, sto
     assert "newer format" in caplog.text
     (lag,) = (line for line in api.call("GET", "/metrics").text.splitlines() if line.startswith("gofish_results_lag"))
     assert float(lag.split()[1]) > 1000
+
+
+def test_a_result_says_whether_its_own_game_is_still_kept(ada, bo, backend, store):
+    game = ada.call("POST", "/v1/games", key="k").ok
+    bo.post(game, "join")
+    won_by(ada, game, bo)
+    record_all(backend)
+    kept = results_of(ada)[0]["has_replay"]
+    store.delete(*keys.of_game(game["id"]))
+    expired = results_of(ada)[0]["has_replay"]
+    assert ada.call("POST", "/v1/games", key="k").ok["id"] == game["id"]
+    assert (kept, expired, results_of(ada)[0]["has_replay"]) == (True, False, False)
+
+
+def test_a_deleted_player_is_told_from_a_living_namesake(api, ada, bo, backend):
+    namesake = api.sign_up("Deleted player")
+    game = won_by(ada, seated(ada, namesake, bo), namesake, bo)
+    record_all(backend)
+    bo.call("DELETE", "/v1/players/me")
+    finish_cleanups(backend)
+    for seats in (results_of(ada)[0]["seats"], ada.read(game)["seats"]):
+        assert [(seat["name"], seat["is_deleted"]) for seat in seats[1:]] == [
+            ("Deleted player", False),
+            ("Deleted player", True),
+        ]
+
+
+def test_the_admin_reads_a_suspended_players_results_and_nothing_else_of_theirs(admin, ada, bo, backend):
+    game = won_by(ada, seated(ada, bo), bo)
+    record_all(backend)
+    suspend(admin, ada)
+    assert (ids(results_of(acting(admin, ada))), stats_of(acting(admin, ada))["won"]) == ([game["id"]], 1)
+    assert [acting(admin, ada).get(game).code, ada.call("GET", "/v1/players/me/results").code] == ["suspended"] * 2

@@ -45,3 +45,10 @@ def test_a_table_is_rated_pair_by_pair_from_the_ratings_before_it():
     expected = {"a": 1900 + 20 * (1.5 - 20 / 11), "b": 1500 + 20 * (1 - 1 / 11), "c": 1500 - 20 * (0.5 + 1 / 11)}
     assert {who: each.points for who, each in ratings.items()} == pytest.approx(expected)
     assert [each.tally for each in ratings.values()] == [Tally(tied=1), Tally(tied=1), Tally(lost=1)]
+
+
+def test_two_forfeited_seats_add_nothing_for_each_other():
+    before = {"a": Rating(1500), "b": Rating(1100), "c": Rating(1900)}
+    ratings, _ = rate(finish((0,), seat("a", 1), seat("b", 0, True), seat("c", 5, True)), before)
+    expected = {"a": 1520, "b": 1100 - 20 / 11, "c": 1900 - 200 / 11}
+    assert {who: each.points for who, each in ratings.items()} == pytest.approx(expected)

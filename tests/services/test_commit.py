@@ -68,8 +68,8 @@ def test_the_sweep_takes_an_expired_game_off_every_index(ada, backend, store):
 def test_a_join_that_races_its_players_deletion_leaves_no_seat_behind(ada, bo, monkeypatch):
     game, add = ada.create(max_seats=3), OwnGames.add
 
-    def then_deleted(*arguments):
-        add(*arguments)
+    def then_deleted(*arguments, **options):
+        add(*arguments, **options)
         assert bo.call("DELETE", "/v1/players/me").status == 204
 
     monkeypatch.setattr(OwnGames, "add", then_deleted)

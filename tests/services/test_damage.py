@@ -1,11 +1,14 @@
 """A game that cannot be read gets a clear error, is left untouched, and harms no other."""
 
+from dataclasses import replace
+
 import pytest
 
 from gofish.store import keys
 from gofish.store.formats import FORMAT
+from tests.support.admin import ADMIN_KEY
 from tests.support.clocks import make_overdue, sweep
-from tests.support.games import seated, types
+from tests.support.games import dealt, seated, types
 
 DAMAGE = {
     "newer format": lambda store, state, log: store.setrange(state, 8, bytes([FORMAT + 1])),
@@ -46,3 +49,22 @@ def test_a_player_from_a_newer_release_is_not_guessed_at(ada, store):
     key = keys.of_player(ada.id)[0]
     store.hset(key, "profile", bytes([FORMAT + 1]) + store.hget(key, "profile")[1:])
     assert f"newer format ({FORMAT + 1})" in ada.call("GET", "/v1/players/me").json["detail"]
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=list(DAMAGE))
+def test_the_admin_ends_a_damaged_game_and_its_data_is_kept(service, store, monkeypatch, damage):
+    monkeypatch.setattr("gofish.services.games.own_games.MAX_UNFINISHED", 1)
+    api = service(admin_key=(ADMIN_KEY,))
+    admin, ada, bo = replace(api, token=ADMIN_KEY), api.sign_up(), api.sign_up()
+    game = seated(ada, bo, **dealt("8H 2C 3C / 4C 5C 6C"))
+    its_keys, path = keys.of_game(game["id"]), f"/v1/admin/games/{game['id']}/end"
+    damage(store, *its_keys[:2])
+    before = [store.dump(key) for key in its_keys]
+
+    assert admin.call("POST", path, {"if_version": game["version"]}).code == "unreadable"
+    first, repeat = (admin.call("POST", path, key="k") for _ in range(2))
+    assert (first.ok["status"], first.ok["seats"], repeat.headers["Idempotent-Replayed"]) == ("cancelled", [], "true")
+    assert (ada.read(game)["status"], ada.games(scope="turn")["games"]) == ("cancelled", [])
+    assert ada.call("POST", "/v1/games").status == 201
+    assert [store.dump(f"{key}:damaged") for key in its_keys] == before
+    assert store.pttl(f"{its_keys[0]}:damaged") > 0

@@ -21,6 +21,7 @@ def test_every_key_expires_and_a_games_keys_together(ada, bo, store):
 def test_a_player_is_kept_for_a_term_after_the_last_use(service, store):
     ada = service(player_ttl_days=2).sign_up()
     ada.create()
+    store.zadd(keys.of_player(ada.id)[3], {"a game that she has left": 0})
     for key in keys.of_player(ada.id):
         store.pexpire(key, 60_000)
     ada.games()

@@ -37,10 +37,11 @@ def delete(admin, player):
     return admin.call("DELETE", f"/v1/admin/players/{player.id}")
 
 
-def finish_cleanups(backend):
-    """Do the cleanup job's work in an in-process service, without waiting until it is due."""
+def finish_cleanups(backend, within=10**13):
+    """Do the cleanup job's work in an in-process service, for each task that would come due `within` so many ms."""
+    until = backend.store.players.now("0" * 12) + within
     with patch.object(cleanup, "JOIN_MILLIS", 0):
-        while tasks := backend.store.redis.one(command("ZRANGE", CLEANUPS, 0, -1)):
+        while tasks := backend.store.redis.one(command("ZRANGE", CLEANUPS, 0, until, "BYSCORE")):
             backend.store.cleanups.reschedule(Cleanup(*tasks[0].decode().split(":")), due_in=0)
             backend.cleanups.work_on_next()
 

@@ -76,7 +76,7 @@ def check_against_games(admin, players, games):
     for name, standings in on_ladders.items():
         listed = standings_on(admin, name)
         assert {each["player_id"]: each for each in listed} == standings
-        assert [each["rank"] for each in listed] == list(range(1, len(listed) + 1))
+        assert all(each["rank"] == 1 + sum(other["rating"] > each["rating"] for other in listed) for each in listed)
         assert [each["rating"] for each in listed] == sorted((each["rating"] for each in listed), reverse=True)
 
 

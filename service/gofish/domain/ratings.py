@@ -63,11 +63,13 @@ def rate(finish: Finish, ratings: Mapping[str, Rating]) -> tuple[dict[str, Ratin
         for seat in finish.seats
     ]
     after, placed = list(before), places(finish.seats)
+    # Two forfeited seats are level. Counted as a draw, that would raise the rating of the weaker for walking out.
+    forfeited = {number for number, seat in enumerate(finish.seats) if seat.forfeited}
     for player_id in finish.people:
         seat = finish.seat_of(player_id)
         own = before[seat]
         surprise = fmean(
-            _score(placed[seat], placed[other]) - _expected_score(own.points, theirs.points)
+            0 if {seat, other} <= forfeited else _score(placed[seat], placed[other]) - _expected_score(own, theirs)
             for other, theirs in enumerate(before)
             if other != seat
         )
@@ -81,5 +83,5 @@ def _score(own_place: int, their_place: int) -> float:
     return 0.5 if own_place == their_place else float(own_place < their_place)
 
 
-def _expected_score(own_points: float, their_points: float) -> float:
-    return 1 / (1 + 10 ** ((their_points - own_points) / 400))
+def _expected_score(own: Rating, theirs: Rating) -> float:
+    return 1 / (1 + 10 ** ((theirs.points - own.points) / 400))

@@ -37,7 +37,7 @@ class Services:
 
     def __init__(self, store: Store, settings: Settings) -> None:
         game_life = settings.game_ttl_millis
-        own_games = OwnGames(store.games, store.lists, game_life)
+        own_games = OwnGames(store.games, store.lists, game_life, settings.game_limit)
         invitations = Invitations(store.invitations, store.games, store.players)
         self.committer = committer = Committer(store.games, own_games, invitations, game_life, settings.writes_notices)
         departures = Departures(committer, store.players)
@@ -59,8 +59,8 @@ class Services:
         self.relay = Relay(store.outboxes, store.feed, on_copied=self.webhook_due.set)
         self.feed = Feed(store.feed, self.relay, self.held_reads)
 
-        self.ladders = Ladders(store.ladders, store.players)
-        self.history = History(store.results, store.players, self.ladders)
+        self.ladders = Ladders(store.ladders, store.players, store.cleanups, game_life)
+        self.history = History(store.results, store.players, store.games, self.ladders)
         self.recorder = Recorder(store.finishes, store.ladders, store.results, self.ladders)
 
         self.auth = Authenticator(
@@ -72,7 +72,9 @@ class Services:
             address_limit=settings.signup_rate_limit,
         )
         self.concurrency = ConcurrencyLimit()
-        self.cleanups = Cleanups(store.cleanups, store.players, store.lists, departures, self.history)
+        self.cleanups = Cleanups(
+            store.cleanups, store.players, store.lists, store.pools, departures, self.history, self.ladders
+        )
         self.accounts = Accounts(store.players, self.cleanups)
         self.tokens = Tokens(store.players, self.games)
 

@@ -11,7 +11,7 @@ from gofish.store import keys
 from gofish.store.redis.calls import Call, Script, command
 from gofish.store.redis.client import RedisClient
 
-Kind = Literal["suspend", "lift", "erase"]
+Kind = Literal["suspend", "lift", "erase", "forget_rating"]
 
 _SCHEDULE = Script("schedule", durable=True)
 _LEASE = Script("lease")
@@ -20,7 +20,9 @@ _LEASE = Script("lease")
 class Cleanup(NamedTuple):
     kind: Kind
     player_id: str
-    nonce: str  # random, so that finishing one task does not drop a later one for the same player
+    # The ladder of a rating to forget. For other kinds it is random, so that finishing one task does not drop a later
+    # one for the same player.
+    detail: str
 
 
 class CleanupRepository:
@@ -40,8 +42,8 @@ class CleanupRepository:
         due, delay = self._client.one(_LEASE((keys.CLEANUPS,), 1, lease))
         if not due:
             return None, delay
-        kind, player_id, nonce = due[0].decode().split(":")
-        return Cleanup(cast(Kind, kind), player_id, nonce), delay
+        kind, player_id, detail = due[0].decode().split(":")
+        return Cleanup(cast(Kind, kind), player_id, detail), delay
 
     def finish(self, task: Cleanup) -> None:
         self._client.one(command("ZREM", keys.CLEANUPS, ":".join(task)))

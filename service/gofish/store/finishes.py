@@ -1,6 +1,6 @@
 """Each partition's queue of finished games whose results are not yet recorded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from gofish.domain.table.finish import Finish
@@ -24,11 +24,14 @@ class FinishRepository(PartitionStreams):
     def __init__(self, client: RedisClient) -> None:
         super().__init__(client, [partition.finishes for partition in PARTITIONS])
 
-    def read(self, partitions: Sequence[int], most: int) -> dict[int, list[QueuedFinish]]:
-        """The oldest finishes of each partition. A partition that is out of reach is left out."""
+    def read(self, partitions: Sequence[int], most: int, after: Mapping[int, bytes]) -> dict[int, list[QueuedFinish]]:
+        """The oldest finishes of each partition, past its id in `after` if it has one.
+
+        A partition that is out of reach is left out.
+        """
         return {
             number: [QueuedFinish(number, entry_id, fields[1]) for entry_id, fields in entries]
-            for number, entries in self._oldest(partitions, most).items()
+            for number, entries in self._oldest(partitions, most, after).items()
         }
 
     def remove(self, finishes: Iterable[QueuedFinish]) -> None:

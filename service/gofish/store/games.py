@@ -1,7 +1,7 @@
 """Games: their state, log and receipts."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +22,8 @@ _LOAD = Script("load")
 # A commit is never sent twice. The second copy would report a lost race, and the caller would play the move again.
 _COMMIT = Script("commit", durable=True, repeatable=False)
 _KEEP_RECEIPT = Script("keep_receipt", durable=True)
+_PARTITION_AGE = Script("partition_age")
+_SET_ASIDE = Script("set_aside", durable=True)
 _FEW_EVENTS = 32
 _EVENTS_A_PAGE = 500
 
@@ -61,8 +63,11 @@ class Change(Struct, frozen=True):
 
 
 class GameRepository:
-    def __init__(self, client: RedisClient, index_all: bool, webhook_types: Sequence[NoticeType]) -> None:
+    def __init__(
+        self, client: RedisClient, game_life: Millis, index_all: bool, webhook_types: Sequence[NoticeType]
+    ) -> None:
         self._client = client
+        self._game_life = game_life
         self._index_all = index_all  # whether to keep the admin's lists of every game
         self._webhook_types = webhook_types
         self.origin = os.urandom(8)  # published with each change, so that this worker can skip its own signals
@@ -99,15 +104,36 @@ class GameRepository:
         log = self.entries(replace(stored, after=0, tail=[]))
         return migrations.with_player_ids(stored.table, log) if stored.table else log
 
-    def tables(self, sort_keys: Sequence[SortKey]) -> dict[SortKey, Table | None]:
-        """Each key's table, or `None` if it is gone. A damaged table is left out, so that the others load."""
-        calls = [command("GET", keys.of_game(keys.game_id_in(key))[0]) for key in sort_keys]
-        tables: dict[SortKey, Table | None] = {}
-        for key, reply in zip(sort_keys, self._client.run(calls) if calls else (), strict=True):
+    def by_id(self, game_ids: Iterable[str]) -> dict[str, Table | None]:
+        """Each game's table, or `None` if it is missing. A damaged table is left out, so that the others load."""
+        distinct = list(dict.fromkeys(game_ids))
+        calls = [command("GET", keys.of_game(game_id)[0]) for game_id in distinct]
+        tables: dict[str, Table | None] = {}
+        for game_id, reply in zip(distinct, self._client.run(calls) if calls else (), strict=True):
             with unless_unreadable():
-                table = None if checked(reply) is None else formats.unpack_state(reply)
-                tables[key] = table if table and keys.sort_key_of(table) == key else None
+                tables[game_id] = None if checked(reply) is None else formats.unpack_state(reply)
         return tables
+
+    def tables(self, sort_keys: Sequence[SortKey]) -> dict[SortKey, Table | None]:
+        """The table of each entry of a list, or `None` if it is gone for good, so that the entry may be dropped.
+
+        A table that may yet be restored is left out: one that is damaged, or missing from a partition that may have
+        been emptied.
+        """
+        found = self.by_id(map(keys.game_id_in, sort_keys))
+        expired = self._surely_expired([game_id for game_id, table in found.items() if not table])
+        tables: dict[SortKey, Table | None] = {}
+        for key in sort_keys:
+            if table := found.get(keys.game_id_in(key)):
+                tables[key] = table if keys.sort_key_of(table) == key else None
+            elif keys.game_id_in(key) in expired:
+                tables[key] = None
+        return tables
+
+    def set_aside(self, game_id: str) -> None:
+        """Move a game that cannot be read to other keys, where it stays for inspection until it expires."""
+        names = keys.of_game(game_id)
+        self._client.one(_SET_ASIDE((*names, *(f"{name}:damaged" for name in names)), self._game_life))
 
     def save(self, loaded: StoredGame, change: Change) -> bool:
         """Store the change. Returns False, and stores nothing, if somebody else has written since `loaded`."""
@@ -124,6 +150,17 @@ class GameRepository:
         """Make sure that the replicas hold what was loaded. False if somebody else wrote first."""
         # WAIT covers only the writes of its own connection, so the same state is written again to give it one.
         return not self._client.wait_replicas or self._commit(loaded, Change(loaded.existing()), loaded.state)
+
+    def _surely_expired(self, missing_ids: Sequence[str]) -> set[str]:
+        """A game is also missing while its shard is empty, as after a restart and before a restore.
+
+        So a partition is believed only once it has kept its data for a game's whole life. By then any game that it lost
+        would have expired in the backup too.
+        """
+        marks = list({keys.partition_of(game_id).since for game_id in missing_ids})
+        ages = self._client.run([_PARTITION_AGE((mark,)) for mark in marks]) if marks else []
+        old = {mark for mark, age in zip(marks, ages, strict=True) if isinstance(age, int) and age >= self._game_life}
+        return {game_id for game_id in missing_ids if keys.partition_of(game_id).since in old}
 
     def _commit(self, loaded: StoredGame, change: Change, state: bytes) -> bool:
         table, receipt = change.table, change.receipt

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gofish.domain.ids import ID_PATTERN
 from gofish.domain.table.finish import Finish
-from gofish.domain.table.state import Millis, Table
+from gofish.domain.table.state import Table
 
 PARTITION_COUNT = 64
 
@@ -42,6 +42,7 @@ class Partition(Struct, frozen=True):
     outbox: str
     outbox_reads: str  # a counter that readers of either stream raise, so that WAIT has a write to wait for
     finishes: str
+    since: str  # the time from which the partition is known to have kept its games
     open: str  # the two lobbies, of public games
     live: str
     waiting: str  # the admin's three lists, which have private games too and are kept only while there is an admin
@@ -105,6 +106,11 @@ def of_pin(player_id: str, call: str) -> str:
     return f"gofish:{{{player_id}}}:match:{call}"
 
 
+def of_pins(player_id: str) -> str:
+    """The keys of the player's pins, by age."""
+    return f"gofish:{{{player_id}}}:matches"
+
+
 def of_pool(choices: str) -> str:
     return f"gofish:pool:{choices}"
 
@@ -144,10 +150,6 @@ def sort_key_of_finish(finish: Finish) -> SortKey:
 
 def game_id_in(key: SortKey) -> str:
     return key[14:]
-
-
-def created_at_in(key: SortKey) -> Millis:
-    return int(key[:14], 16) // 1000
 
 
 def sort_keys_in(reply: list[bytes]) -> list[SortKey]:

@@ -10,10 +10,10 @@ from gofish.domain.table.state import Millis, Table
 from gofish.store import keys
 from gofish.store.keys import Index, SortKey
 from gofish.store.redis.calls import Call, Script, checked, command
-from gofish.store.redis.client import RedisClient
+from gofish.store.redis.client import RedisClient, unless_unreadable
 
 Lobby = Literal["open", "live"]
-AddOutcome = Literal["added", "too_many", "suspended", "no_player"]
+AddOutcome = Literal["added", "too_many", "too_many_today", "suspended", "no_player"]
 
 _NOTE = Script("note_game", durable=True)
 _FORGET = Script("forget_game")
@@ -42,10 +42,10 @@ class ListRepository:
     def __init__(self, client: RedisClient) -> None:
         self._client = client
 
-    def add(self, player_id: str, table: Table, max_unfinished: int = 0) -> AddOutcome:
-        """List a game for a player who is about to sit down in it."""
-        reply = self._client.one(_NOTE(keys.of_player(player_id), keys.sort_key_of(table), max_unfinished))
-        return cast(AddOutcome, reply.decode())
+    def add(self, player_id: str, table: Table, max_unfinished: int = 0, max_opened: int = 0) -> AddOutcome:
+        """List a game for a player who is about to sit down in it. With `max_opened`, it counts as opened by them."""
+        call = _NOTE(keys.of_player(player_id)[:3], keys.sort_key_of(table), max_unfinished, max_opened, table.id)
+        return cast(AddOutcome, self._client.one(call).decode())
 
     def unfinished(self, player_id: str) -> list[SortKey]:
         return keys.sort_keys_in(self._client.one(command("ZRANGE", keys.of_player(player_id)[2], 0, -1)))
@@ -55,7 +55,7 @@ class ListRepository:
         bound = "(" + keys.sort_key(max(before, 0) * 1000, "")
         names = keys.of_player(player_id)[1::2]
         calls = [command("ZRANGE", name, "-", bound, "BYLEX", "LIMIT", 0, 2 * _BATCH) for name in names]
-        return [key for reply in self._client.run(calls) for key in keys.sort_keys_in(checked(reply))]
+        return [key for reply in self._client.run(calls) if isinstance(reply, list) for key in keys.sort_keys_in(reply)]
 
     def history(self, player_id: str, most: int) -> list[SortKey]:
         """The newest of the games that may hold a deleted player's name."""
@@ -83,7 +83,10 @@ class ListRepository:
         few = 4 + expected // 16
         names = [getattr(partition, index) for partition in keys.PARTITIONS for index in indexes]
         heads = self._client.run([_newest(name, before, few) for name in names])
-        lists = [self._continued(name, checked(head), few) for name, head in zip(names, heads, strict=True) if head]
+        lists = []
+        for name, head in zip(names, heads, strict=True):
+            with unless_unreadable():  # A damaged index must not hide the other partitions' games.
+                lists += [self._continued(name, head, few)] if checked(head) else []
         return heapq.merge(*lists, reverse=True)
 
     def _continued(self, name: str, reply: list[bytes], asked_for: int) -> Iterator[SortKey]:

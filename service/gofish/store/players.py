@@ -114,7 +114,7 @@ class PlayerRepository:
         if not fields:
             return None
         profile = formats.unpack(Profile, fields.get(b"profile", b""))
-        issued = [formats.unpack(_NumberedToken, value) for name, value in fields.items() if name.startswith(b"about:")]
+        issued = [_token_in(name, value, profile) for name, value in fields.items() if name.startswith(b"about:")]
         extra = [each.token for each in sorted(issued, key=lambda each: each.number)]
         tokens = ([profile.sign_up_token] if b"token" in fields else []) + extra
         return Account(profile, tokens, self.now(player_id), fields.get(b"edits", b"0"))
@@ -179,7 +179,12 @@ class PlayerRepository:
         return int(self._client.one(_DELETE((*keys.of_player(player_id), keys.of_deleted(player_id)))))
 
     def forget(self, player_id: str) -> None:
-        names = (*keys.of_player(player_id), keys.of_invitations(player_id), keys.of_deleted(player_id))
+        names = (
+            *keys.of_player(player_id),
+            keys.of_invitations(player_id),
+            keys.of_pins(player_id),
+            keys.of_deleted(player_id),
+        )
         self._client.one(command("UNLINK", *names))
 
     def count_address(self, address: str) -> Usage:
@@ -189,6 +194,13 @@ class PlayerRepository:
     def count_sign_up_key(self, address: str, *, is_wrong: bool) -> Usage:
         """How many wrong sign-up keys this address has sent in its minute, this one included."""
         return _usage(*self._client.one(_COUNT_ADDRESS((keys.of_wrong_sign_up_keys(address),), int(is_wrong))))
+
+
+def _token_in(field: bytes, stored: bytes, owner: Profile) -> _NumberedToken:
+    """A token whose description is damaged is still listed by its id, so that it can be revoked."""
+    with unless_unreadable():
+        return formats.unpack(_NumberedToken, stored)
+    return _NumberedToken(0, Token(field.removeprefix(b"about:").decode(), None, owner.created_at, None))
 
 
 def _key(player_id: str) -> str:

@@ -8,8 +8,12 @@ from msgspec import msgpack
 from gofish.domain.table.state import HOUR, Millis, Setup
 from gofish.store import keys
 from gofish.store.pointers import Pointer
+from gofish.store.redis.calls import Script, command
 from gofish.store.redis.client import RedisClient
 
+MAX_PINS = 1000  # of one player
+
+_PIN = Script("pin", durable=True)
 _LOCKS = 16
 
 
@@ -26,9 +30,23 @@ class PoolRepository:
         """
         return Pointer(self._client, keys.of_pool(_digest(setup)), keep=min(self._game_ttl_millis, 12 * HOUR))
 
-    def pin(self, player_id: str, receipt_name: bytes) -> Pointer:
-        """Points to the one table at which this keyed call may seat the player, so that a repeat seats them once."""
-        return Pointer(self._client, keys.of_pin(player_id, receipt_name.hex()), keep=self._game_ttl_millis)
+    def pinned(self, player_id: str, receipt_name: bytes) -> str:
+        """The one table at which this keyed call may seat the player, so that a repeat seats them once."""
+        game_id: bytes | None = self._client.one(command("GET", keys.of_pin(player_id, receipt_name.hex())))
+        return (game_id or b"").decode()
+
+    def move_pin(self, player_id: str, receipt_name: bytes, expected: str, game_id: str) -> bool:
+        """Pin the call to this table, and forget the player's oldest pins. False if another call moved it first."""
+        pin = keys.of_pin(player_id, receipt_name.hex())
+        call = _PIN((pin, keys.of_pins(player_id)), expected, game_id, self._game_ttl_millis, MAX_PINS)
+        is_moved, forgotten = self._client.one(call)
+        if forgotten:
+            self._client.one(command("UNLINK", *map(bytes.decode, forgotten)))
+        return bool(is_moved)
+
+    def forget_pins(self, player_id: str) -> None:
+        index = keys.of_pins(player_id)
+        self._client.one(command("UNLINK", index, *self._client.one(command("ZRANGE", index, 0, -1))))
 
     def lock(self, setup: Setup) -> threading.RLock:
         """A lock on the pool, within this worker only.

@@ -37,7 +37,7 @@ class Store:
         self.redis = redis
         self.subscriber = Subscriber(redis)
         self.players = PlayerRepository(redis, player_life)
-        self.games = GameRepository(redis, index_all=has_admin, webhook_types=webhook_types)
+        self.games = GameRepository(redis, game_life, index_all=has_admin, webhook_types=webhook_types)
         self.lists = ListRepository(redis)
         self.invitations = InvitationRepository(redis, max(player_life, game_life))
         self.pools = PoolRepository(redis, game_life)

@@ -74,7 +74,7 @@ def _after_a_rated_win() -> tuple[object, ...]:
     ratings, changes = rate(finish, {})
     standing = show_standing(MATCH_LADDER, 1, _ADA.id, _ADA.name, ratings[_ADA.id])
     return (
-        ResultPage([show_result(RatedFinish(finish, changes), _ADA.id, {_ADA.id: _ADA.name})], next_cursor=None),
+        ResultPage([show_result(RatedFinish(finish, changes), _ADA.id, {_ADA.id: _ADA.name}, None)], next_cursor=None),
         show_stats(ratings[_ADA.id].tally, [standing]),
         LadderPage(MATCH_LADDER, 1, [standing], standing, next_cursor=None),
     )

@@ -91,7 +91,7 @@ def delete_player(player_id: str) -> None:
     """Delete a player, and erase their name.
 
     They leave every unfinished game, and their `external_id` is free at once. Within a minute, all their seats and
-    events say `Deleted player`, and their results and ratings are gone.
+    events say `Deleted player`, their results are gone, and they are off every ladder.
     """
     services().accounts.delete(player_id)
 
@@ -183,9 +183,10 @@ def list_all_games(query: Data) -> GamePage:
 def end_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """End a game.
 
-    One that waits is cancelled. One that runs finishes with the reason `ended`, and no winners.
+    One that waits is cancelled. One that runs finishes with the reason `ended`, and no winners. One that is
+    `unreadable` is replaced by a cancelled game with no seats, so that it no longer counts against its players.
     """
-    snapshot = services().games.referee(game_id, End(**body), g.idempotency_key, query.get("after"))
+    snapshot = services().games.end(game_id, End(**body), g.idempotency_key, query.get("after"))
     return present(snapshot, query), repeat_headers(snapshot.is_repeat)
 
 

@@ -50,7 +50,7 @@ def delete_me() -> None:
     """Delete yourself.
 
     You leave every unfinished game, and your token stops working. Within a minute, all your seats and events say
-    `Deleted player`, and your results and ratings are gone.
+    `Deleted player`, your results are gone, and you are off every ladder.
     """
     services().accounts.delete_self(g.principal)
 

@@ -11,6 +11,7 @@ from gofish.domain.presenters.times import Time, time_at
 from gofish.domain.ratings import PROVISIONAL_GAMES, RatedFinish, Rating, Tally, places
 from gofish.domain.table.erasure import ERASED_NAME
 from gofish.domain.table.finish import ResultOutcome
+from gofish.domain.table.state import Table
 
 
 class ResultSeat(Struct):
@@ -25,6 +26,7 @@ class ResultSeat(Struct):
     place: Annotated[int, Meta(description="1 plus the number of seats that did better. Forfeited seats come last.")]
     rating_before: int | None
     rating_after: int | None
+    is_deleted: Annotated[bool, Meta(description="Whether the player has been deleted, or has expired.")]
 
 
 class PlayerResult(Struct):
@@ -37,6 +39,7 @@ class PlayerResult(Struct):
     seat: Annotated[int, Meta(description="Yours.")]
     outcome: Annotated[ResultOutcome, Meta(description="Yours. A tie is a win that was shared.")]
     seats: list[ResultSeat]
+    has_replay: Annotated[bool, Meta(description="Whether the game is still kept, with its record and replay.")]
 
 
 class ResultPage(Struct):
@@ -50,7 +53,7 @@ class Standing(Struct):
     """A player on one ladder."""
 
     ladder: str
-    rank: Annotated[int, Meta(description="Counts from 1, without gaps.")]
+    rank: Annotated[int, Meta(description="1 plus the number of listed players whose `rating` is higher.")]
     player_id: str
     name: str
     rating: int
@@ -81,25 +84,32 @@ class LadderPage(Struct):
     next_cursor: str | None
 
 
-def show_result(result: RatedFinish, player_id: str, names: Mapping[str, str]) -> PlayerResult:
-    """The result as this player sees it. A player who is gone is missing from `names`."""
+def show_result(
+    result: RatedFinish, player_id: str, names: Mapping[str, str | None], table: Table | None
+) -> PlayerResult:
+    """The result as this player sees it. The name of a player who is gone is `None`. `table` has the game's id now."""
     finish = result.finish
     changes = result.changes or [(None, None)] * len(finish.seats)
     seats = [
         ResultSeat(
             number,
             seat.player_id,
-            seat.bot_name or names.get(seat.player_id or "", ERASED_NAME),
+            seat.bot_name or names.get(seat.player_id or "") or ERASED_NAME,
             seat.bot,
             seat.books,
             seat.forfeited,
             place,
-            *changes[number],
+            rating_before=changes[number][0],
+            rating_after=changes[number][1],
+            is_deleted=names.get(seat.player_id or "", "") is None,
         )
         for number, (seat, place) in enumerate(zip(finish.seats, places(finish.seats), strict=True))
     ]
     own_seat, outcome = finish.seat_of(player_id), finish.outcome_for(player_id)
-    return PlayerResult(finish.game_id, time_at(finish.at), finish.reason, finish.ladder, own_seat, outcome, seats)
+    is_kept = table is not None and table.status == "finished" and table.created_at <= finish.at  # An id can recur.
+    return PlayerResult(
+        finish.game_id, time_at(finish.at), finish.reason, finish.ladder, own_seat, outcome, seats, is_kept
+    )
 
 
 def show_standing(ladder: str, rank: int, player_id: str, name: str, rating: Rating) -> Standing:

@@ -105,7 +105,7 @@ class Committer:
         Those lists are in other cluster slots, so the commit cannot write them. They are written first: a reader drops
         an entry whose change was never stored, whereas a missing entry would hide the game from its player.
         """
-        self._own_games.add(caller, draft.newly_seated, draft.table, draft.now)
+        self._own_games.add(caller, draft.newly_seated, draft.table, draft.now, is_new=not draft.before.version)
         self._invitations.add(caller, draft.newly_invited, draft.table)
 
     def _store(

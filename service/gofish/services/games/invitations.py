@@ -7,7 +7,7 @@ from gofish.domain.table.state import Millis, Table
 from gofish.services.principal import Principal
 from gofish.store.games import GameRepository
 from gofish.store.invitations import Invitation, InvitationRepository
-from gofish.store.keys import created_at_in, sort_key_of
+from gofish.store.keys import sort_key, sort_key_of
 from gofish.store.players import PlayerRepository
 
 MAX_INVITATIONS = 100
@@ -44,11 +44,13 @@ class Invitations:
         tables = self._games.tables([each.key for each in listed])
         kept: list[Table] = []
         dropped: list[Invitation] = []
+        unloaded: list[Invitation] = []  # These stay, since their games may yet be stored or restored.
+        on_its_way = sort_key((now - _MILLIS_TO_BE_STORED) * 1000, "")
         from_each: Counter[str] = Counter()
         for invitation in reversed(listed):
             if not (table := tables.get(invitation.key)):
-                if invitation.key in tables and created_at_in(invitation.key) < now - _MILLIS_TO_BE_STORED:
-                    dropped.append(invitation)
+                is_gone = invitation.key in tables and invitation.key < on_its_way
+                (dropped if is_gone or len(unloaded) >= MAX_INVITATIONS else unloaded).append(invitation)
                 continue
             has_room = not invitation.inviter or from_each[invitation.inviter] < MAX_FROM_ONE_PLAYER
             if player_id in table.awaited_guests and has_room and len(kept) < MAX_INVITATIONS:

@@ -71,7 +71,8 @@ class GameLists:
     ) -> Page:
         def still_listed(sort_keys: list[SortKey]) -> list[Table]:
             tables = self._games.tables(sort_keys)
-            self._lists.remove_expired(key for key, table in tables.items() if not table)
+            # An index is in the same partition as its games, so a restore brings back both or neither.
+            self._lists.remove_expired(key for key in sort_keys if not tables.get(key))
             return [table for table in tables.values() if table and is_wanted(table)]
 
         return _page(self._lists.indexed(indexes, cursor, limit + 1), still_listed, limit)

@@ -65,10 +65,9 @@ class Matchmaker:
     ) -> Snapshot | None:
         """`None` if the table turns out to be closed, or another call got there first."""
         pool = self._pools.pool(match.setup)
-        pin = self._pools.pin(principal.id, request.name) if request else None
         # Read the pin before the pool. If they differ, the pinned table has already closed, so a receipt that is not
         # there now never will be.
-        pinned, current = pin.get() if pin else "", pool.get()
+        pinned, current = self._pools.pinned(principal.id, request.name) if request else "", pool.get()
         is_repeat = pinned not in ("", current) and load_with_receipt(self._games, pinned, request).receipt
         game_id = pinned if is_repeat else current or random_id()
 
@@ -76,7 +75,7 @@ class Matchmaker:
             # These are written only once the caller is sure of a seat, so that a refusal stores nothing.
             if not current and pool.get_or_set(game_id) != game_id:
                 raise _LostRaceError
-            if pin and pin.swap(pinned, game_id) != game_id:
+            if request and not self._pools.move_pin(principal.id, request.name, pinned, game_id):
                 raise _LostRaceError
 
         decide = partial(_sit_down, principal.player.person, match, NewTable(game_id))

@@ -22,6 +22,7 @@ from gofish.services.games.snapshot import Snapshot
 from gofish.services.principal import ADMIN, Principal, no_such_player, suspended
 from gofish.store.games import GameRepository, StoredGame
 from gofish.store.players import PlayerRepository
+from gofish.store.redis.client import unless_unreadable
 
 
 class NewTable(Struct, frozen=True):
@@ -128,6 +129,28 @@ class Games:
 
         request = idempotent_request(key, ADMIN.id, game_id, command)
         return self._committer.commit(game_id, decide, ADMIN, request, after)
+
+    def end(self, game_id: str, command: admin.End, key: str | None, after: int | None) -> Snapshot:
+        """End a game as the admin. One that cannot be read is set aside, and an empty, cancelled one takes its id."""
+        if command.if_version is not None or self._is_readable(game_id):
+            return self.referee(game_id, command, key, after)
+        new = NewTable(game_id)
+
+        def decide(stored: StoredGame) -> Draft:
+            draft = Draft(stored.table, stored.now) if stored.table else new.draft(Setup(), stored)
+            admin.perform(draft, command)
+            return draft
+
+        self._games.set_aside(game_id)
+        return self._committer.commit(
+            game_id, decide, ADMIN, idempotent_request(key, ADMIN.id, game_id, command), after
+        )
+
+    def _is_readable(self, game_id: str) -> bool:
+        with unless_unreadable():
+            self._games.load(game_id)
+            return True
+        return False
 
     def _create(
         self,

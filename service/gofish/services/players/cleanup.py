@@ -2,6 +2,7 @@
 
 That work spans many Redis slots, so it cannot be one step. A task is therefore queued first, and every step is safe to
 repeat. The request does what must be seen at once. The cleanup job does the rest, or all of it after a crash.
+A damaged key is passed over, so that it keeps no other step from being done.
 """
 
 import threading
@@ -12,10 +13,13 @@ from gofish.domain.table.state import Millis
 from gofish.errors import ServiceError
 from gofish.services.games.departures import Departures
 from gofish.services.results.history import History
+from gofish.services.results.ladders import Ladders
 from gofish.store.cleanups import Cleanup, CleanupRepository
 from gofish.store.keys import game_id_in
 from gofish.store.lists import ListRepository
 from gofish.store.players import PlayerRepository
+from gofish.store.pools import PoolRepository
+from gofish.store.redis.client import unless_unreadable
 
 # A join that was allowed just before a suspension or deletion may be stored this much later. So the job goes through
 # the player's unfinished games again after this time.
@@ -30,15 +34,19 @@ class Cleanups:
         tasks: CleanupRepository,
         players: PlayerRepository,
         lists: ListRepository,
+        pools: PoolRepository,
         departures: Departures,
         history: History,
+        ladders: Ladders,
     ) -> None:
         self.due = threading.Event()  # set to wake this worker's cleanup job
         self._tasks = tasks
         self._players = players
         self._lists = lists
+        self._pools = pools
         self._departures = departures
         self._history = history
+        self._ladders = ladders
 
     @contextmanager
     def changing_suspension(self, player_id: str, *, suspended: bool) -> Iterator[None]:
@@ -66,11 +74,15 @@ class Cleanups:
         task, delay = self._tasks.lease(LEASE_MILLIS)
         if not task:
             return delay
-        if task.kind == "erase":
-            self._continue_erasure(task)
-        else:
-            self._follow_suspension(task.player_id)
-            self._tasks.finish(task)
+        match task.kind:
+            case "erase":
+                self._continue_erasure(task)
+                return 0
+            case "suspend" | "lift":
+                self._follow_suspension(task.player_id)
+            case "forget_rating":
+                self._ladders.forget_if_gone(task.detail, task.player_id)
+        self._tasks.finish(task)
         return 0
 
     def _follow_suspension(self, player_id: str) -> None:
@@ -82,7 +94,10 @@ class Cleanups:
         player_id = task.player_id
         age = self._delete_account(player_id)
         self._history.erase(player_id)
-        if games := self._lists.history(player_id, _GAMES_A_STEP):
+        games = []
+        with unless_unreadable():
+            games = self._lists.history(player_id, _GAMES_A_STEP)
+        if games:
             for key in games:
                 self._departures.leave(player_id, game_id_in(key), erase=True)
             self._lists.drop_from_history(player_id, games)
@@ -90,6 +105,8 @@ class Cleanups:
         if age < JOIN_MILLIS:
             return self._tasks.reschedule(task, due_in=JOIN_MILLIS - age)
         self._leave_unfinished(player_id, erase=True)
+        with unless_unreadable():
+            self._pools.forget_pins(player_id)
         self._players.forget(player_id)
         return self._tasks.finish(task)
 
@@ -101,8 +118,9 @@ class Cleanups:
         return self._players.delete(player_id)
 
     def _leave_unfinished(self, player_id: str, *, erase: bool) -> None:
-        for key in self._lists.unfinished(player_id):
-            self._departures.leave(player_id, game_id_in(key), erase=erase)
+        with unless_unreadable():
+            for key in self._lists.unfinished(player_id):
+                self._departures.leave(player_id, game_id_in(key), erase=erase)
 
 
 @contextmanager

@@ -8,7 +8,8 @@ import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Literal
+
+from msgspec.structs import replace
 
 from gofish.domain.ratings import RatedFinish, RatingChanges, rate
 from gofish.domain.table.finish import Finish
@@ -37,44 +38,59 @@ class Recorder(Consumer):
         self._ratings = ratings
         self._results = results
         self._ladders = ladders
+        # A finish that meets a damaged value stays queued, in case that is mended. This has the id of each partition's
+        # last such finish, so that the finishes behind it are read. Each scan empties it, and they are all tried again.
+        self._stuck_until: dict[int, bytes] = {}
 
     def on_commit(self, committed: Committed) -> None:
         if committed.change.finish:
             self.expect(committed.change.table.id, is_confirmed=committed.is_confirmed)
 
     def scan(self) -> list[int]:
+        self._stuck_until.clear()
         return list(self._finishes.ages())
 
     def _consume_batches(self, partitions: Sequence[int]) -> dict[int, bool]:
-        batches = self._finishes.read(partitions, FINISHES_A_PARTITION)
+        batches = self._finishes.read(partitions, FINISHES_A_PARTITION, self._stuck_until)
         queued = sorted((each for batch in batches.values() for each in batch), key=lambda each: each.id)
         with ThreadPoolExecutor(_FINISHES_AT_ONCE) as pool:
-            fates = dict(zip(queued, pool.map(self._try_to_record, queued), strict=True))
-        self._finishes.remove(each for each in queued if fates[each] == "recorded")
+            errors = dict(zip(queued, pool.map(self._try_to_record, queued), strict=True))
+        self._finishes.remove(each for each in queued if not errors[each])
         has_more = {}
         for number, batch in batches.items():
-            of_batch = {fates[each] for each in batch}
-            if "failed" not in of_batch:
-                # Damaged finishes stay queued. A batch of nothing else is left to the next scan, not read at once.
-                has_more[number] = len(batch) == FINISHES_A_PARTITION and "recorded" in of_batch
+            stuck = {each.id: error for each in batch if (error := errors[each])}
+            if any(error.code != "unreadable" for error in stuck.values()):
+                continue
+            has_more[number] = len(batch) == FINISHES_A_PARTITION
+            if stuck:
+                last, error = list(stuck.items())[-1]
+                self._stuck_until[number] = last
+                message = "%d finishes of partition %d wait. The last is %s: %s"
+                log.warning(message, len(stuck), number, last.decode(), error.detail)
         return has_more
 
-    def _try_to_record(self, queued: QueuedFinish) -> Literal["recorded", "failed", "damaged"]:
+    def _try_to_record(self, queued: QueuedFinish) -> ServiceError | None:
         try:
             self._record(queued.unpacked())
         except ServiceError as error:
-            if error.code != "unreadable":
-                return "failed"
-            log.warning("Finish %s of partition %d waits: %s", queued.id.decode(), queued.partition, error.detail)
-            return "damaged"
-        return "recorded"
+            return error
+        return None
 
     def _record(self, finish: Finish) -> None:
-        changes = self._rate(finish.ladder, finish) if finish.ladder else None
+        try:
+            changes = self._rate(finish.ladder, finish) if finish.ladder else None
+        except ServiceError as error:
+            if error.code == "unreadable":  # The players get their results now, and the ratings once it is mended.
+                self._results.add(RatedFinish(replace(finish, ladder=None)))
+            raise
         players = self._results.add(RatedFinish(finish, changes))
-        # Rating puts a newcomer on the ladder, even one who was suspended or deleted a moment ago.
-        if finish.ladder and (absent := [player_id for player_id in players if players[player_id] != "valid"]):
+        # Rating shows each player on the ladder, even one who is suspended or deleted.
+        if finish.ladder and (absent := [each for each in finish.people if players.get(each) != "valid"]):
             self._ladders.update_visibility([finish.ladder], absent)
+            for player_id in (each for each in absent if players.get(each) == "dead"):
+                self._ladders.forget_later([finish.ladder], player_id)
+        if lacking := [each for each in finish.people if each not in players]:
+            raise ServiceError("unreadable", f"The results of player {lacking[0]} are damaged.")
 
     def _rate(self, ladder: str, finish: Finish) -> RatingChanges:
         for _ in range(_MAX_TRIES):

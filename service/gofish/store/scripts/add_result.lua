@@ -12,23 +12,30 @@ if expires_at == -2 then
 end
 
 -- A script is not rolled back, so a key of the wrong type must fail it here, before the first write.
-redis.call('HLEN', totals)
-local is_kept = redis.call('ZLEXCOUNT', results, '[' .. sort_key, '(' .. sort_key .. '\255') > 0
-local is_new = not redis.call('ZSCORE', trimmed, sort_key) and not is_kept
+if not string.match(redis.call('HGET', totals, outcome) or '0', '^%d+$') then
+  return redis.error_reply('WRONGTYPE a total is not a number')
+end
+local kept = redis.call('ZRANGE', results, '[' .. sort_key, '(' .. sort_key .. '\255', 'BYLEX')[1]
+local is_trimmed = redis.call('ZSCORE', trimmed, sort_key)
+local now = redis.call('TIME')[1] * 1000
 
--- A repeat adds 0. That is still a write, and WAIT needs one to confirm that the replicas hold the earlier count.
-redis.call('HINCRBY', totals, outcome, is_new and 1 or 0)
-if is_new then
+if ladder_field ~= '' then
+  redis.call('HSET', totals, ladder_field, 1)
+end
+if is_trimmed then -- A finish that is tried again and again must never outlive this memory of it.
+  redis.call('ZADD', trimmed, now, sort_key)
+  redis.call('PEXPIRE', trimmed, remember)
+elseif not kept then
+  redis.call('HINCRBY', totals, outcome, 1)
   redis.call('ZADD', results, 0, sort_key .. packed)
-  if ladder_field ~= '' then
-    redis.call('HSET', totals, ladder_field, 1)
-  end
   if redis.call('ZCARD', results) > tonumber(most) then
-    local now = redis.call('TIME')[1] * 1000
     redis.call('ZADD', trimmed, now, string.sub(redis.call('ZPOPMIN', results)[1], 1, #sort_key))
     redis.call('ZREMRANGEBYSCORE', trimmed, '-inf', now - remember)
     redis.call('PEXPIRE', trimmed, remember)
   end
+elseif ladder_field ~= '' then -- The result may have been stored without its ratings, while the ladder was damaged.
+  redis.call('ZREM', results, kept)
+  redis.call('ZADD', results, 0, sort_key .. packed)
 end
 if expires_at > 0 then -- A managed player never expires.
   redis.call('PEXPIREAT', results, expires_at)

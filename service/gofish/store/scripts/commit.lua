@@ -43,12 +43,13 @@ end
 
 -- A script that fails is not rolled back. Loading the game has shown that its own keys have the right types, so only
 -- the partition's keys can fail. The indexes go first, since a wrong entry there is harmless: readers check each one.
-index(KEYS[5], lobby == 'open', 0)
-index(KEYS[6], lobby == 'live', 0)
+-- A damaged list is passed over, since it must not stop the partition's games.
+pcall(index, KEYS[5], lobby == 'open', 0)
+pcall(index, KEYS[6], lobby == 'live', 0)
 if KEYS[9] then
-  index(KEYS[9], status == 'waiting', 0)
-  index(KEYS[10], status == 'playing', 0)
-  index(KEYS[11], status == 'finished', 0)
+  pcall(index, KEYS[9], status == 'waiting', 0)
+  pcall(index, KEYS[10], status == 'playing', 0)
+  pcall(index, KEYS[11], status == 'finished', 0)
 end
 local earliest = deadline ~= '' and redis.call('ZRANGE', deadlines, 0, 0, 'WITHSCORES')[2]
 index(deadlines, deadline ~= '', deadline)

@@ -7,7 +7,7 @@
 local ratings, order, memo = unpack(KEYS)
 local earlier = redis.call('GET', memo)
 if earlier then
-  redis.call('PEXPIRE', memo, ARGV[2]) -- WAIT needs a write, to confirm that the replicas hold the earlier rating.
+  redis.call('PEXPIRE', memo, ARGV[2]) -- A finish that is tried again and again must never outlive its memo.
   return earlier
 end
 for place = 3, #ARGV, 4 do
@@ -19,10 +19,8 @@ end
 redis.call('ZCARD', order) -- A script is not rolled back, so a key of the wrong type must fail it before any write.
 for place = 3, #ARGV, 4 do
   local player_id, loaded, sort_key, rating = unpack(ARGV, place, place + 3)
-  -- A player who has a rating but is not in the order is suspended, and stays hidden.
-  if loaded == '' or redis.call('ZREM', order, string.sub(loaded, 1, #sort_key)) == 1 then
-    redis.call('ZADD', order, 0, sort_key)
-  end
+  redis.call('ZREM', order, string.sub(loaded, 1, #sort_key))
+  redis.call('ZADD', order, 0, sort_key) -- The caller hides the player again if they are suspended or deleted.
   redis.call('HSET', ratings, player_id, sort_key .. rating)
 end
 redis.call('SET', memo, ARGV[1], 'PX', ARGV[2])

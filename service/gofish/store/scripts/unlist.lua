@@ -6,6 +6,6 @@ if redis.call('EXISTS', KEYS[1]) == 1 then
   return 0
 end
 for index = 2, #KEYS do
-  redis.call('ZREM', KEYS[index], ARGV[1])
+  redis.pcall('ZREM', KEYS[index], ARGV[1]) -- A damaged index must not keep the game in the others.
 end
 return 1
