@@ -2,7 +2,7 @@
 
 from gofish.domain.engine.cards import Seat
 from gofish.domain.engine.game import GameState
-from gofish.domain.table.state import Table, Viewer
+from gofish.domain.table.state import MAX_RETURNS, Table, Viewer
 from gofish.errors import ServiceError
 
 MAX_CHANGES_PER_PLAYER = 100
@@ -48,6 +48,9 @@ def check_invited(table: Table, player_id: str) -> None:
     check_not_removed(table, player_id)
     if seat is None and table.invited is not None and player_id not in table.invited:
         raise ServiceError("not_invited", "This game is for those who are invited. Open or join another.")
+    if seat is not None and table.seats[seat].stand_in and not (table.is_over or table.can_return(seat)):
+        detail = f"You have taken this seat back {MAX_RETURNS} times, which is this game's limit. Open or join another."
+        raise ServiceError("not_invited", detail)
 
 
 def check_not_removed(table: Table, player_id: str) -> None:
@@ -56,10 +59,8 @@ def check_not_removed(table: Table, player_id: str) -> None:
 
 
 def check_no_stand_in(table: Table, seat: Seat) -> None:
-    sitter = table.seats[seat]
-    if sitter.stand_in:
-        is_removed = sitter.player_id in table.removed
-        advice = "You were removed, so open or join another game." if is_removed else "Join the game to take it back."
+    if table.seats[seat].stand_in:
+        advice = "Join the game to take it back." if table.can_return(seat) else "You cannot return, so open another."
         raise ServiceError("not_your_turn", f"A stand-in plays your seat. {advice}")
 
 

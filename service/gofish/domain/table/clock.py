@@ -26,9 +26,13 @@ def run_out(draft: Draft) -> None:
         return
     seat = table.game.to_move
     timeouts = table.seats[seat].timeouts + 1
+    loses_seat = timeouts >= TIMEOUTS_TO_LOSE_SEAT
+    if loses_seat and table.wins_by_leaving(seat):
+        turns.claim(draft)
+        return
     draft.update_seat(seat, timeouts=timeouts)
     draft.log(TimedOut(seat))
-    if timeouts >= TIMEOUTS_TO_LOSE_SEAT:
+    if loses_seat:
         seating.vacate(draft, seat, "timed_out")
     else:
         turns.move_as_bot(draft, "easy")

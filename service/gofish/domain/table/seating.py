@@ -36,15 +36,19 @@ def seat_bot(draft: Draft, level: Level) -> None:
 
 def take_seat_back(draft: Draft, seat: Seat) -> None:
     _count_join(draft)
-    draft.update_seat(seat, stand_in=False, timeouts=0)
     sitter = draft.table.seats[seat]
+    draft.update_seat(seat, stand_in=False, timeouts=0, returns=sitter.returns + 1)
     draft.log(Joined(seat, sitter.name, bot=None), player_id=sitter.player_id)
 
 
 def leave(draft: Draft, player_id: str) -> None:
     """Give up the player's seat, if this is one of their unfinished games."""
     seat = draft.table.seat_of(player_id)
-    if seat is not None and draft.table.occupies(player_id):
+    if seat is None or not draft.table.occupies(player_id):
+        return
+    if draft.table.wins_by_leaving(seat):
+        turns.claim(draft)
+    else:
         vacate(draft, seat, "left")
 
 

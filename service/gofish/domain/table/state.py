@@ -21,6 +21,7 @@ DAY: Millis = 24 * HOUR
 PUBLIC_TURN_SECONDS = 120  # the clock of a public game, unless its creator chooses another
 MATCH_LADDER = "match"
 TIMEOUTS_TO_LOSE_SEAT = 3
+MAX_RETURNS = 2  # to one seat of a competitive game; each return would otherwise buy three more clocks of stalling
 
 
 class Person(Struct, frozen=True):
@@ -65,6 +66,7 @@ class Sitter(Struct, frozen=True, array_like=True, omit_defaults=True):
     timeouts: int = 0  # since the player's last move; TIMEOUTS_TO_LOSE_SEAT of them cost the seat
     has_moved: bool = False  # the person has made a move of their own
     is_deleted: bool = False
+    returns: int = 0  # times that the person has taken the seat back from a stand-in
 
     @property
     def played_by(self) -> Level | None:
@@ -103,6 +105,11 @@ class Table(Struct, frozen=True, array_like=True):
     joins: int = 0
     changes: dict[str, int] = {}  # joins and policy changes, by player
     organization: Organization = Organization()
+
+    @property
+    def is_competitive(self) -> bool:
+        """Whether more than this game is at stake, so that leaving and stalling must not pay."""
+        return self.organization.ladder is not None
 
     @property
     def invited(self) -> tuple[str, ...] | None:
@@ -164,6 +171,17 @@ class Table(Struct, frozen=True, array_like=True):
         if self.status != "playing":
             return False
         return all(sitter.stand_in != (place == seat) for place, sitter in enumerate(self.seats))
+
+    def can_return(self, seat: Seat) -> bool:
+        """Whether this seat's player may take it back from its stand-in."""
+        sitter = self.seats[seat]
+        if not sitter.stand_in or self.is_over or sitter.player_id in self.removed:
+            return False
+        return not self.is_competitive or sitter.returns < MAX_RETURNS
+
+    def wins_by_leaving(self, seat: Seat) -> bool:
+        """Whoever leaves a competitive game first loses it. So the last one to go claims the win, if they ever came."""
+        return self.is_competitive and self.seats[seat].has_moved and self.can_claim(seat)
 
     def occupies(self, player_id: str) -> bool:
         """Whether this is one of the player's unfinished games."""

@@ -5,7 +5,7 @@ from gofish.domain.bots.clues import learn, no_clues
 from gofish.domain.engine import chance, play
 from gofish.domain.engine.cards import Seat
 from gofish.domain.engine.dealer import Outcome
-from gofish.domain.engine.moves import Move
+from gofish.domain.engine.moves import Give, Move
 from gofish.domain.engine.rules import GivePolicy
 from gofish.domain.engine.view import as_seen_by, view_of
 from gofish.domain.table.checks import running_game
@@ -27,9 +27,13 @@ def move(draft: Draft, seat: Seat, chosen: Move) -> None:
 
 
 def move_as_bot(draft: Draft, level: Level) -> None:
-    """Make the move that is due, as a bot of this level would."""
+    """Make the move that is due, as a bot of this level would. For a person, give what their policy says."""
     game, clues = draft.table.game, draft.table.clues
     assert game and clues
+    # The policy may have been chosen while this give was awaited, or the seat may have a stand-in.
+    if game.awaited and (sitter := draft.table.seats[game.to_move]).player_id and sitter.give_policy != "decide":
+        move(draft, game.to_move, Give(sitter.give_policy))
+        return
     # The bot's random numbers depend on the cards' position, and not on the game's version. So a practice game's bots
     # play the same way however often somebody leaves and comes back.
     decision = 100 * game.asks + 2 * sum(map(len, game.books)) + bool(game.awaited)
