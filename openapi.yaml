@@ -1054,7 +1054,7 @@ paths:
       - Seats
       summary: Take the next seat
       description: The last seat taken starts the game. If you are seated already, that is fine, and a stand-in gives your
-        seat back.
+        seat back. In a rated game it does so twice at most.
       security:
       - token: []
       - admin_key: []
@@ -1394,6 +1394,7 @@ paths:
       - Seats
       summary: Leave
       description: Before the deal your seat is freed. After it a stand-in plays for you; join again before the end, or forfeit.
+        In a rated game, if you have made a move and everybody else has gone, this claims the win.
       security:
       - token: []
       - admin_key: []
@@ -4505,6 +4506,9 @@ components:
           - string
           - 'null'
           description: The ladder that this game counts for.
+        is_removed:
+          description: Whether you were removed from this game, and so cannot join it.
+          type: boolean
         events:
           type: array
           items:
@@ -4535,6 +4539,7 @@ components:
       - metadata
       - starts_at
       - ladder
+      - is_removed
       - events
     GamePage:
       title: GamePage
@@ -4945,11 +4950,11 @@ components:
         id:
           type: string
         rules:
-          $ref: '#/components/schemas/Rules'
+          $ref: '#/components/schemas/RecordRules'
         seats:
           type: array
           items:
-            $ref: '#/components/schemas/Seat'
+            $ref: '#/components/schemas/RecordSeat'
         commitment:
           type:
           - string
@@ -4969,7 +4974,7 @@ components:
           items:
             $ref: '#/components/schemas/RecordEvent'
         result:
-          $ref: '#/components/schemas/Result'
+          $ref: '#/components/schemas/RecordResult'
       required:
       - format
       - id
@@ -4981,6 +4986,35 @@ components:
       - deck
       - events
       - result
+    RecordBook:
+      title: RecordBook
+      description: Cards that were laid face up.
+      type: object
+      properties:
+        rank:
+          type: string
+          description: '`10`, `2`, `3`, `4`, `5`, `6`, `7`, `8`, `9`, `A`, `J`, `K`, `Q`, or a value added later.'
+          x-known:
+          - '10'
+          - '2'
+          - '3'
+          - '4'
+          - '5'
+          - '6'
+          - '7'
+          - '8'
+          - '9'
+          - A
+          - J
+          - K
+          - Q
+        cards:
+          type: array
+          items:
+            type: string
+      required:
+      - rank
+      - cards
     RecordEvent:
       title: RecordEvent
       description: An event with every card shown and no text. `started` has `hands`, a list for each seat.
@@ -5091,6 +5125,114 @@ components:
       - seq
       - type
       - at
+    RecordResult:
+      title: RecordResult
+      description: How the game ended.
+      type: object
+      properties:
+        winners:
+          type: array
+          items:
+            type: integer
+        reason:
+          type: string
+          description: '`abandoned`, `ask_limit`, `claimed`, `ended`, `hand_empty`, `played_out`, `stock_empty`, or a value
+            added later.'
+          x-known:
+          - abandoned
+          - ask_limit
+          - claimed
+          - ended
+          - hand_empty
+          - played_out
+          - stock_empty
+        forfeited:
+          type: array
+          items:
+            type: integer
+      required:
+      - winners
+      - reason
+      - forfeited
+    RecordRules:
+      title: RecordRules
+      description: The house rules. A rule that came later than these eight is written only if it differs from its default.
+      type: object
+      properties:
+        hand_size:
+          type:
+          - integer
+          - 'null'
+        giving:
+          type: string
+          description: '`all`, `choice`, or a value added later.'
+          x-known:
+          - all
+          - choice
+        hit_again:
+          type: boolean
+        early_books:
+          type: boolean
+        steal_on_miss:
+          type: boolean
+        lucky_draw:
+          type: boolean
+        book_size:
+          type: integer
+        end:
+          type: string
+          description: '`all_books`, `stock`, `stock_or_hand`, or a value added later.'
+          x-known:
+          - all_books
+          - stock
+          - stock_or_hand
+      required:
+      - hand_size
+      - giving
+      - hit_again
+      - early_books
+      - steal_on_miss
+      - lucky_draw
+      - book_size
+      - end
+    RecordSeat:
+      title: RecordSeat
+      description: A person (`player_id`) or a bot (`bot`) at the game's end. `stand_in` is true if a bot played for the person.
+      type: object
+      properties:
+        seat:
+          type: integer
+        player_id:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        bot:
+          type:
+          - string
+          - 'null'
+          description: '`easy`, `hard`, `medium`, or a value added later.'
+          x-known:
+          - easy
+          - hard
+          - medium
+        stand_in:
+          type: boolean
+        card_count:
+          type: integer
+        books:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordBook'
+      required:
+      - seat
+      - player_id
+      - name
+      - bot
+      - stand_in
+      - card_count
+      - books
     Replay:
       title: Replay
       description: A finished game, step by step, with every hand face up.
@@ -5445,8 +5587,16 @@ components:
           items:
             $ref: '#/components/schemas/Book'
         label:
-          description: 'The name, made unlike any other here: `Ada (2)`. Not in records.'
+          description: 'The name, made unlike any other here: `Ada (2)`.'
           type: string
+        is_deleted:
+          description: Whether the player was deleted, and `name` is `Deleted player`.
+          type: boolean
+        timeouts_left:
+          type:
+          - integer
+          - 'null'
+          description: This many time-outs in a row cost the seat. Null unless a person plays it against a clock.
       required:
       - seat
       - player_id
@@ -5455,6 +5605,9 @@ components:
       - stand_in
       - card_count
       - books
+      - label
+      - is_deleted
+      - timeouts_left
     Standing:
       title: Standing
       description: A player on one ladder.
@@ -5630,12 +5783,20 @@ components:
         can_claim:
           description: Whether you may claim the win, since everybody else has gone.
           type: boolean
+        can_return:
+          description: Whether a stand-in holds your seat, and `join` would take it back.
+          type: boolean
+        wins_by_leaving:
+          description: Whether leaving, or losing your seat on time, would claim the win for you.
+          type: boolean
       required:
       - seat
       - hand
       - give_policy
       - can
       - can_claim
+      - can_return
+      - wins_by_leaving
     NameBody:
       type: object
       properties:
@@ -6966,6 +7127,8 @@ components:
             - 8H
             - 8S
           label: Ada
+          is_deleted: false
+          timeouts_left: null
         - seat: 1
           player_id: null
           name: Marlin
@@ -6974,6 +7137,8 @@ components:
           card_count: 3
           books: []
           label: Marlin
+          is_deleted: false
+          timeouts_left: null
         stock_count: 44
         turn:
           seat: 0
@@ -6995,6 +7160,8 @@ components:
             give: null
             lay: null
           can_claim: false
+          can_return: false
+          wins_by_leaving: false
         result: null
         commitment: null
         rematch_id: null
@@ -7006,6 +7173,7 @@ components:
         metadata: null
         starts_at: null
         ladder: null
+        is_removed: false
         events:
         - seq: 4
           type: asked
@@ -7072,6 +7240,8 @@ components:
               - 8H
               - 8S
             label: Ada
+            is_deleted: false
+            timeouts_left: null
           - seat: 1
             player_id: null
             name: Marlin
@@ -7080,6 +7250,8 @@ components:
             card_count: 3
             books: []
             label: Marlin
+            is_deleted: false
+            timeouts_left: null
           stock_count: 44
           turn:
             seat: 0
@@ -7101,6 +7273,8 @@ components:
               give: null
               lay: null
             can_claim: false
+            can_return: false
+            wins_by_leaving: false
           result: null
           commitment: null
           rematch_id: null
@@ -7112,6 +7286,7 @@ components:
           metadata: null
           starts_at: null
           ladder: null
+          is_removed: false
           events: []
         next_cursor: null
     Record:
@@ -7317,6 +7492,8 @@ components:
             - 8H
             - 8S
           label: Ada
+          is_deleted: false
+          timeouts_left: null
         - seat: 1
           player_id: null
           name: Marlin
@@ -7325,6 +7502,8 @@ components:
           card_count: 3
           books: []
           label: Marlin
+          is_deleted: false
+          timeouts_left: null
         steps:
         - version: 3
           events:

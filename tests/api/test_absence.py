@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from random import Random
 
+import pytest
+
 from tests.support.clocks import make_overdue, sweep, time_out
 from tests.support.games import dealt, move_once, play_out, seated, types
 
@@ -158,3 +160,34 @@ def test_a_game_with_a_short_life_outlasts_its_clock(service, store):
     game = ada.create(bots=["easy"], turn_seconds=86_400)
     assert between(game["turn"]["deadline"], game["expires_at"]) == timedelta(days=0.001)
     assert min(store.ttl(key) for key in store.keys("gofish:{games*")) > 86_400
+
+
+@pytest.mark.parametrize("earlier_timeouts", [0, 2], ids=["keeping the seat", "losing it"])
+@pytest.mark.parametrize(("policy", "count"), [("one", 1), ("all", 3)])
+@pytest.mark.parametrize("seed", "abc")
+def test_a_time_out_gives_what_the_player_chose_meanwhile(ada, bo, backend, earlier_timeouts, policy, count, seed):
+    options = dealt("2C 3C 8C 9C KC / 2D 3D 8D 8H 8S")
+    options["practice"]["seed"] = seed
+    game = seated(ada, bo, turn_seconds=60, **options)
+    bo.set_policy(game, "decide")
+    for rank in "23"[:earlier_timeouts]:
+        ada.post(game, "ask", rank=rank)
+        time_out(backend, game)
+    asked = ada.post(game, "ask", rank="8").ok
+    bo.set_policy(game, policy)
+    time_out(backend, game)
+    events = ada.read(game, after=asked["version"])["events"]
+    assert [event["count"] for event in events if event["type"] == "received"] == [count]
+
+
+def test_a_seat_says_how_many_time_outs_would_cost_it(ada, bo, backend):
+    def left(game):
+        return [seat["timeouts_left"] for seat in ada.read(game)["seats"]]
+
+    game = seated(ada, bo, turn_seconds=60, **NO_HITS)
+    time_out(backend, game)
+    assert left(game) == [2, 3]
+    bo.post(game, "leave")
+    assert left(game) == [2, None]
+    assert left(ada.call("POST", "/v1/match").ok) == [1]
+    assert left(ada.create(bots=["easy"])) == [None, None]

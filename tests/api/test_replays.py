@@ -93,7 +93,7 @@ def changed(edit):
         ),
         (changed(lambda record: record["rules"].update({"a/b": 1})), "/rules", '.rules."a/b" is unknown'),
         (changed(lambda record: record.update(format=4)), "/format", ".format is 4"),
-        (b'{"format": 1}', "", "The record is malformed"),
+        (b'{"format": 1}', "/id", ".id is missing"),
         (b"", "", "This is not a game's record: it is empty."),
         (b"seat=1", "", "This is not a game's record: it is not JSON"),
         (b"[" * MIB, "", "This is not a game's record: it has over 120,000 values."),

@@ -167,3 +167,9 @@ def test_the_record_comes_only_at_the_end_and_reveals_the_committed_seed(ada, bo
     assert record["events"][2]["hands"][0] == ada.read(game, after=2)["events"][0]["cards"]
     assert record["events"][-1]["type"] == "finished"
     assert cy.get(game, "record").code == "not_seated"
+
+
+def test_only_the_removed_player_is_told_so(ada, bo, cy):
+    game = seated(ada, bo, max_seats=3)
+    ada.post(game, "remove", target=1)
+    assert [player.read(game)["is_removed"] for player in (ada, bo, cy)] == [False, True, False]

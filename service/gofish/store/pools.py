@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from msgspec import msgpack
 
+from gofish.domain.presenters.record_format import RecordRules
 from gofish.domain.table.state import HOUR, Millis, Setup
 from gofish.store import keys
 from gofish.store.pointers import Pointer
@@ -57,4 +58,5 @@ class PoolRepository:
 
 
 def _digest(setup: Setup) -> str:
-    return sha256(msgpack.encode((setup.max_seats, setup.rules, setup.turn_seconds))).hexdigest()[:24]
+    """The rules are in their frozen form, so that a table which waits during an upgrade is still found after it."""
+    return sha256(msgpack.encode((setup.max_seats, RecordRules.of(setup.rules), setup.turn_seconds))).hexdigest()[:24]

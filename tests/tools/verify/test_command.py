@@ -64,7 +64,7 @@ def test_a_record_in_a_windows_code_page_verifies_and_no_letter_is_guessed():
         (b"[1]", 'not an object with a "format"'),
         (b'{"format": true}', ".format is malformed"),
         (b'{"format": 1e999}', ".format must be a number from 1 to 3"),
-        (b'{"format": 1}', "missing required field `id`"),
+        (b'{"format": 1}', ".id is missing"),
         (TEXT.replace("{", '{"seed": "other",', 1).encode(), 'The key "seed" is given twice'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

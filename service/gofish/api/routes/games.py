@@ -19,7 +19,8 @@ from gofish.api.schemas.bodies import ChangeBody, NewGameBody
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.api.schemas.queries import GameQuery, ListQuery, ReadQuery
 from gofish.domain.presenters.game import Game, GamePage
-from gofish.domain.presenters.record import Record, show_record
+from gofish.domain.presenters.record import show_record
+from gofish.domain.presenters.record_format import Record
 from gofish.domain.table.commands import Open
 from gofish.services.games.snapshot import paced
 

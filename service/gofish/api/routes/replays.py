@@ -14,7 +14,7 @@ from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.api.schemas.fields import WholeNumber
 from gofish.api.schemas.queries import Query
 from gofish.domain.engine.rules import MAX_SEATS
-from gofish.domain.presenters.record import Record
+from gofish.domain.presenters.record_format import Record
 from gofish.domain.replay.errors import RecordError
 from gofish.domain.replay.steps import NoSuchSeatError, Replay
 from gofish.services.games.replays import MAX_RECORD_BYTES

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
 from gofish.domain.bots import Level
 from gofish.domain.engine import cards
@@ -18,8 +18,9 @@ from gofish.domain.presenters.language import Language
 from gofish.domain.presenters.narration import Narrator
 from gofish.domain.presenters.times import Time, optional_time, time_at
 from gofish.domain.table.checks import seat_for
+from gofish.domain.table.erasure import ERASED_NAME
 from gofish.domain.table.events import Entry
-from gofish.domain.table.state import Organizer, Sitter, Status, Table, Viewer, Visibility
+from gofish.domain.table.state import TIMEOUTS_TO_LOSE_SEAT, Organizer, Sitter, Status, Table, Viewer, Visibility
 
 
 class Book(Struct):
@@ -39,9 +40,12 @@ class Seat(Struct):
     stand_in: bool
     card_count: int
     books: list[Book]
-    label: (
-        Annotated[str, Meta(description="The name, made unlike any other here: `Ada (2)`. Not in records.")] | UnsetType
-    ) = UNSET
+    label: Annotated[str, Meta(description="The name, made unlike any other here: `Ada (2)`.")]
+    is_deleted: Annotated[bool, Meta(description=f"Whether the player was deleted, and `name` is `{ERASED_NAME}`.")]
+    timeouts_left: Annotated[
+        int | None,
+        Meta(description="This many time-outs in a row cost the seat. Null unless a person plays it against a clock."),
+    ]
 
 
 class Turn(Struct):
@@ -62,6 +66,10 @@ class You(Struct):
     give_policy: GivePolicy
     can: Can
     can_claim: Annotated[bool, Meta(description="Whether you may claim the win, since everybody else has gone.")]
+    can_return: Annotated[bool, Meta(description="Whether a stand-in holds your seat, and `join` would take it back.")]
+    wins_by_leaving: Annotated[
+        bool, Meta(description="Whether leaving, or losing your seat on time, would claim the win for you.")
+    ]
 
 
 class Game(Struct):
@@ -95,6 +103,7 @@ class Game(Struct):
     metadata: Annotated[dict[str, str] | None, Meta(description="The admin's own labels; null for everybody else.")]
     starts_at: Annotated[Time | None, Meta(description="When bots will fill a quick match that waits.")]
     ladder: Annotated[str | None, Meta(description="The ladder that this game counts for.")]
+    is_removed: Annotated[bool, Meta(description="Whether you were removed from this game, and so cannot join it.")]
     events: list[Event]
 
 
@@ -127,7 +136,7 @@ def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: 
         turn_seconds=setup.turn_seconds,
         hints=setup.hints,
         rules=board.rules if board else setup.rules,
-        seats=show_seats(table.seats, board, labels),
+        seats=show_seats(table.seats, board, labels, has_clock=bool(setup.turn_seconds) and not table.is_over),
         stock_count=board.stock_count if board else None,
         turn=_turn(table, board) if board and not result else None,
         you=None if seat is None else _you(table, seat, view),
@@ -138,15 +147,21 @@ def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: 
         updated_at=time_at(table.changed_at),
         expires_at=time_at(table.expires_at),
         organizer=organization.organizer,
-        invited=table.invited if sees_invitations(table, viewer) else (),
+        invited=table.invited if _sees_invitations(table, viewer) else (),
         metadata=organization.metadata if viewer.is_admin else None,
         starts_at=None if table.game or table.cancelled else optional_time(organization.starts_at),
         ladder=organization.ladder,
+        is_removed=viewer.player_id in table.removed,
         events=events,
     )
 
 
-def sees_invitations(table: Table, viewer: Viewer) -> bool:
+def view_key(table: Table, viewer: Viewer) -> object:
+    """All that `show_game` takes from a viewer. Viewers with equal keys are shown the same Game."""
+    return seat_for(table, viewer), viewer.is_admin, _sees_invitations(table, viewer), viewer.player_id in table.removed
+
+
+def _sees_invitations(table: Table, viewer: Viewer) -> bool:
     return table.setup.invited is None or viewer.is_admin or viewer.player_id in (table.invited or ())
 
 
@@ -154,7 +169,7 @@ def labels_of(table: Table) -> tuple[str, ...]:
     return labels_for(tuple([sitter.name for sitter in table.seats]))
 
 
-def show_seats(sitters: Sequence[Sitter], board: Board | None, labels: Sequence[str] = ()) -> list[Seat]:
+def show_seats(sitters: Sequence[Sitter], board: Board | None, labels: Sequence[str], *, has_clock: bool) -> list[Seat]:
     return [
         Seat(
             seat,
@@ -164,7 +179,9 @@ def show_seats(sitters: Sequence[Sitter], board: Board | None, labels: Sequence[
             sitter.stand_in,
             card_count=board.card_counts[seat] if board else 0,
             books=show_books(board.books[seat]) if board else [],
-            label=labels[seat] if labels else UNSET,
+            label=labels[seat],
+            is_deleted=sitter.is_deleted,
+            timeouts_left=TIMEOUTS_TO_LOSE_SEAT - sitter.timeouts if has_clock and not sitter.played_by else None,
         )
         for seat, sitter in enumerate(sitters)
     ]
@@ -187,4 +204,5 @@ def _turn(table: Table, board: Board) -> Turn:
 
 def _you(table: Table, seat: cards.Seat, view: SeatView | None) -> You:
     hand, can = (view.hand, view.can) if view else ((), NO_MOVES)
-    return You(seat, hand, table.seats[seat].give_policy, can, table.can_claim(seat))
+    policy = table.seats[seat].give_policy
+    return You(seat, hand, policy, can, table.can_claim(seat), table.can_return(seat), table.wins_by_leaving(seat))

@@ -1,72 +1,47 @@
 """The record of a finished game: the one answer that hides nothing."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import asdict
-
-from gofish.domain.engine.cards import Cards
+from gofish.domain.defaults import without_defaults
+from gofish.domain.engine.cards import RANK_OF
 from gofish.domain.engine.chance import shuffled_deck
 from gofish.domain.engine.events import Dealt, Started
-from gofish.domain.engine.game import Result
-from gofish.domain.engine.rules import Rules
-from gofish.domain.engine.view import board_of
-from gofish.domain.presenters.events import EventFields, type_of
-from gofish.domain.presenters.game import Seat, commitment_of, show_seats
+from gofish.domain.engine.game import GameState
+from gofish.domain.presenters.events import type_of
+from gofish.domain.presenters.game import commitment_of
+from gofish.domain.presenters.record_format import (
+    PracticeDeck,
+    Record,
+    RecordBook,
+    RecordEvent,
+    RecordResult,
+    RecordRules,
+    RecordSeat,
+)
 from gofish.domain.presenters.times import time_at
 from gofish.domain.table.checks import finished_game, seat_for
 from gofish.domain.table.events import Entry, Rematch
-from gofish.domain.table.state import Table, Viewer
-
-RECORD_FORMAT = 3  # the newest
-
-
-class RecordEvent(EventFields, kw_only=True):
-    """An event with every card shown and no text. `started` has `hands`, a list for each seat."""
-
-    hands: tuple[Cards, ...] | UnsetType = UNSET
-
-
-class PracticeDeck(Struct):
-    """The cards that a practice game's creator put on top."""
-
-    deck: Cards
-
-
-class Record(Struct):
-    """All that is needed to check a finished game. `deck` is the 52 cards, top first."""
-
-    format: int
-    id: str
-    rules: Rules
-    seats: list[Seat]
-    commitment: str | None
-    seed: str
-    practice: PracticeDeck | None
-    deck: Cards
-    events: list[RecordEvent]
-    result: Result
+from gofish.domain.table.state import Sitter, Table, Viewer
 
 
 def show_record(table: Table, viewer: Viewer, log: Iterable[Entry]) -> Record:
     seat_for(table, viewer)
     game = finished_game(table)
-    assert game.result
     practice = table.setup.practice
     events = [record_event(entry) for entry in takewhile(lambda entry: not isinstance(entry.event, Rematch), log)]
     return Record(
         format=_lowest_format(table, events),
         id=table.id,
-        rules=game.rules,
-        seats=show_seats(table.seats, board_of(game)),
+        rules=RecordRules.of(game.rules),
+        seats=record_seats(table.seats, game),
         commitment=commitment_of(table),
         seed=table.seed,
         practice=PracticeDeck(practice.deck) if practice else None,
         deck=shuffled_deck(game.key, practice.deck if practice else ()),
         events=events,
-        result=game.result,
+        result=record_result(game),
     )
 
 
@@ -82,6 +57,26 @@ def _lowest_format(table: Table, events: list[RecordEvent]) -> int:
     return 2 if table.organization.is_refereed or table.organization.declined else 1
 
 
+def record_seats(sitters: Sequence[Sitter], game: GameState) -> list[RecordSeat]:
+    return [
+        RecordSeat(
+            seat,
+            sitter.player_id,
+            sitter.name,
+            sitter.bot,
+            sitter.stand_in,
+            card_count=len(game.hands[seat]),
+            books=[RecordBook(RANK_OF[book[0]], book) for book in game.books[seat]],
+        )
+        for seat, sitter in enumerate(sitters)
+    ]
+
+
+def record_result(game: GameState) -> RecordResult:
+    assert game.result
+    return RecordResult(game.result.winners, game.result.reason, game.result.forfeited)
+
+
 def record_event(entry: Entry) -> RecordEvent:
     kind = type_of(Started if isinstance(entry.event, Dealt) else entry.event)
-    return RecordEvent(seq=entry.seq, type=kind, at=time_at(entry.at), **asdict(entry.event))
+    return RecordEvent(seq=entry.seq, type=kind, at=time_at(entry.at), **without_defaults(entry.event))

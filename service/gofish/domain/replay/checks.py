@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from gofish.domain.engine.play import deal
 from gofish.domain.engine.rules import MIN_HAND, Rules, largest_hand
-from gofish.domain.engine.view import board_of
 from gofish.domain.ids import read_id
-from gofish.domain.presenters.game import Seat, show_seats
-from gofish.domain.presenters.record import Record
+from gofish.domain.presenters.record import record_result, record_seats
+from gofish.domain.presenters.record_format import Record, RecordSeat
 from gofish.domain.replay.errors import RecordError, check_equal
 from gofish.domain.replay.gathering import gather
 from gofish.domain.replay.log import Log, Position
@@ -39,14 +38,15 @@ def checked_positions(record: Record) -> Iterator[Position]:
     check_shuffle(record)
     log = Log(record.events, record.format)
     sitters = yield from gather(log)
-    _check_rules(record.rules, len(sitters))
-    playback = Playback(log, sitters, deal(record.rules, len(sitters), record.seed, top_cards(record)))
+    rules = record.rules.live
+    _check_rules(rules, len(sitters))
+    playback = Playback(log, sitters, deal(rules, len(sitters), record.seed, top_cards(record)))
     yield from playback.positions()
     if record.format > log.lowest_format:
         raise RecordError(".format", f"must be {log.lowest_format}, since {_WHY_NOT_FORMAT[record.format]}.")
-    check_equal(".result", record.result, playback.game.result, "the replay")
+    check_equal(".result", record.result, record_result(playback.game), "the replay")
     seats = _with_player_ids(playback.sitters, record.seats)
-    check_equal(".seats", record.seats, show_seats(seats, board_of(playback.game)), "the replay")
+    check_equal(".seats", record.seats, record_seats(seats, playback.game), "the replay")
 
 
 def _check_rules(rules: Rules, seats: int) -> None:
@@ -56,7 +56,7 @@ def _check_rules(rules: Rules, seats: int) -> None:
         raise RecordError(".rules.book_size", "must be 2, 3 or 4.")
 
 
-def _with_player_ids(sitters: Sequence[Sitter], seats: Sequence[Seat]) -> tuple[Sitter, ...]:
+def _with_player_ids(sitters: Sequence[Sitter], seats: Sequence[RecordSeat]) -> tuple[Sitter, ...]:
     """The sitters with the ids that the record's `seats` give. No event has an id, so only their form is checked."""
     if len(seats) != len(sitters):
         raise RecordError(".seats", f"has {len(seats)} entries, but {len(sitters)} players were dealt in.")

@@ -10,7 +10,8 @@ from gofish.domain.engine.cards import Seat
 from gofish.domain.engine.events import Event, SeenEvent
 from gofish.domain.engine.game import GameState
 from gofish.domain.presenters.events import type_of
-from gofish.domain.presenters.record import RecordEvent, record_event
+from gofish.domain.presenters.record import record_event
+from gofish.domain.presenters.record_format import RecordEvent
 from gofish.domain.replay.errors import RecordError, check_equal, quoted
 from gofish.domain.table.events import Entry, TableEvent
 

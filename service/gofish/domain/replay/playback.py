@@ -11,7 +11,7 @@ from gofish.domain.engine.events import Event
 from gofish.domain.engine.moves import Ask, Give, Lay, Move
 from gofish.domain.engine.rules import GivePolicy
 from gofish.domain.engine.view import view_of
-from gofish.domain.presenters.record import RecordEvent
+from gofish.domain.presenters.record_format import RecordEvent
 from gofish.domain.replay.log import Log, Position
 from gofish.domain.table.events import Joined, LeaveReason, Left, TimedOut
 from gofish.domain.table.state import TIMEOUTS_TO_LOSE_SEAT, Sitter

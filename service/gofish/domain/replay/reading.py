@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import ValidationError, convert, to_builtins
 from msgspec.json import encode
 
-from gofish.domain.presenters.record import RECORD_FORMAT, Record
+from gofish.domain.presenters.record_format import RECORD_FORMAT, Record
 from gofish.domain.replay.errors import RecordError, quoted
 
 MAX_BYTES = 32 * 2**20
@@ -34,6 +34,8 @@ def read_record(raw: bytes, pause: Pause = never_pause) -> tuple[Record, list[st
         record = convert(document, Record)
     except ValidationError as error:
         fault, _, path = str(error).partition(" - at `$")
+        if missing := re.fullmatch(r"Object missing required field `(\w+)`", fault):
+            raise RecordError(f"{path.rstrip('`')}.{missing[1]}", "is missing.") from None
         subject = "" if path else "The record "
         raise RecordError(path.rstrip("`"), f"{subject}is malformed: {fault[:200]}.") from None
     pause()
@@ -121,8 +123,6 @@ def _unknown_keys(path: str, written: Any, understood: Any, pause: Pause) -> Ite
             yield from _unknown_keys(f"{path}[{place}]", item, known, pause)
     elif isinstance(written, dict):
         for key, known in understood.items():
-            if key not in written:  # Reading filled in a default, but a true record has every key.
-                raise RecordError(f"{path}.{key}", "is missing.")
             yield from _unknown_keys(f"{path}.{key}", written[key], known, pause)
         for key in written:
             if key not in understood:

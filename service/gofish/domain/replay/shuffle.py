@@ -4,7 +4,7 @@ import re
 
 from gofish.domain.engine.cards import DECK, Cards
 from gofish.domain.engine.chance import commitment_to, key_from, shuffled_deck
-from gofish.domain.presenters.record import Record
+from gofish.domain.presenters.record_format import Record
 from gofish.domain.replay.errors import RecordError, check_equal, quoted
 
 

@@ -4,25 +4,27 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from gofish.domain.bots.clues import learn, no_clues
 from gofish.domain.engine.cards import Cards
 from gofish.domain.engine.events import Dealt
 from gofish.domain.engine.game import Result
 from gofish.domain.engine.rules import Rules
-from gofish.domain.engine.view import as_seen_by, view_of
+from gofish.domain.engine.view import as_seen_by, board_of, view_of
 from gofish.domain.presenters.events import Event, reword
-from gofish.domain.presenters.game import Book, Seat, show_books
+from gofish.domain.presenters.game import Book, Seat, show_books, show_seats
 from gofish.domain.presenters.hint import Hint, hint_for
 from gofish.domain.presenters.labels import labels_for
 from gofish.domain.presenters.language import Language
 from gofish.domain.presenters.narration import Narrator
-from gofish.domain.presenters.record import Record
+from gofish.domain.presenters.record_format import Record
 from gofish.domain.replay.checks import checked_positions
 from gofish.domain.replay.log import Position
 from gofish.domain.replay.reading import Pause, never_pause
+from gofish.domain.table.erasure import ERASED_NAME
 from gofish.domain.table.events import TableEvent
+from gofish.domain.table.state import Sitter
 
 # The service's own names are half as long at most. A record may hold any, and every sentence repeats a label.
 _LONGEST_LABEL = 64
@@ -69,9 +71,16 @@ def replay_of(record: Record, seat: int | None, language: Language, pause: Pause
     if seat is not None and seat not in range(len(record.seats)):
         raise NoSuchSeatError(f"Must be 0 to {len(record.seats) - 1}, since this game has {len(record.seats)} seats.")
     labels = labels_for(tuple(each.name[:_LONGEST_LABEL] for each in record.seats))
-    seats = [replace(each, label=label) for each, label in zip(record.seats, labels, strict=True)]
+    game = positions[-1].game
+    assert game and game.result
+    # A record marks a deleted player only by the name that took the place of theirs.
+    sitters = [
+        Sitter(each.name, each.player_id, each.bot, stand_in=each.stand_in, is_deleted=each.name == ERASED_NAME)
+        for each in record.seats
+    ]
+    seats = show_seats(sitters, board_of(game), labels, has_clock=False)
     steps = _steps(record, positions, Narrator(language, labels, seat), pause)
-    return Replay(record.id, record.rules, record.result, seats, list(steps))
+    return Replay(record.id, game.rules, game.result, seats, list(steps))
 
 
 def _steps(record: Record, positions: Sequence[Position], narrator: Narrator, pause: Pause) -> Iterator[ReplayStep]:

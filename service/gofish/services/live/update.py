@@ -2,9 +2,8 @@
 
 from msgspec import json
 
-from gofish.domain.presenters.game import sees_invitations, show_game
+from gofish.domain.presenters.game import show_game, view_key
 from gofish.domain.presenters.language import Language
-from gofish.domain.table.checks import seat_for
 from gofish.domain.table.events import Entry
 from gofish.domain.table.state import Viewer
 from gofish.services.games.snapshot import Snapshot, paced
@@ -27,7 +26,7 @@ class Update:
 
     def as_json(self, viewer: Viewer, after: int, language: Language) -> bytes:
         """Raises if this viewer may no longer see the game."""
-        view = (seat_for(self.table, viewer), viewer.is_admin, sees_invitations(self.table, viewer), after, language)
+        view = (view_key(self.table, viewer), after, language)
         if view not in self._rendered:
             self._rendered[view] = _encode(show_game(self.table, viewer, paced(self.entries_after(after)), language))
         return self._rendered[view]

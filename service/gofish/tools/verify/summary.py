@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from gofish.domain.presenters.game import Seat
-from gofish.domain.presenters.record import Record
+from gofish.domain.presenters.record_format import Record, RecordSeat
 
 _MOST_UNKNOWN_KEYS = 10
 
 
 def summary_of(record: Record, unknown_keys: Sequence[str]) -> list[str]:
-    rules = (f"{name}={str(value).lower()}" for name, value in asdict(record.rules).items())
+    rules = (f"{name}={str(value).lower()}" for name, value in asdict(record.rules.live).items())
     lines = [
         f"Game {record.id} verifies: its {len(record.events)} events follow from the seed and the rules.",
         "It is a practice game: its creator could choose the cards, and there is no commitment."
@@ -27,7 +26,7 @@ def summary_of(record: Record, unknown_keys: Sequence[str]) -> list[str]:
     return lines
 
 
-def _score(seat: Seat, record: Record) -> str:
+def _score(seat: RecordSeat, record: Record) -> str:
     bot = f" ({seat.bot} bot)" if seat.bot else ""
     books = f"{len(seat.books)} book{'' if len(seat.books) == 1 else 's'}"
     fate = ", wins" if seat.seat in record.result.winners else ", forfeits" if seat.stand_in else ""
