@@ -1,7 +1,6 @@
 // Keeps one game up to date. Reads, the stream and answers to moves all bring Games, in any order and overlapping;
 // the feed hands on each event exactly once.
 
-import { isDeleted } from "../game/deleted.js";
 import { pause } from "../pause.js";
 import { readGame } from "./games.js";
 import { backoff } from "./request.js";
@@ -12,7 +11,7 @@ import { pauseBetweenReads, untilTabChanges } from "./tab.js";
 // How long after a deadline the server's news of it may take.
 const GRACE_MS = 1000;
 
-const deletedSeats = ({ seats }) => seats.filter(isDeleted).length;
+const deletedSeats = ({ seats }) => seats.filter(({ is_deleted }) => is_deleted).length;
 
 export class Feed {
   /** The newest Game, or null before the first. */
@@ -26,7 +25,7 @@ export class Feed {
 
   /**
    * `onHistory` gets a Game with all its events, and `onNews` a Game with only those not yet handed on.
-   * `onReworded` gets all the events again when a player has been deleted, and their name taken out of the sentences.
+   * `onReworded` gets all the events again when a player may have been deleted, and their name erased from them.
    */
   constructor(id, { onHistory, onNews, onReworded, signal }) {
     this.#id = id;
@@ -61,7 +60,9 @@ export class Feed {
       this.#onHistory(game);
     } else if (game.version >= this.game.version) {
       const events = game.events.filter(({ seq }) => seq > this.game.version);
-      if (events.some(isDeleted) || deletedSeats(game) > deletedSeats(this.game)) this.#readSentencesAgain();
+      // Somebody who is deleted before the deal has no seat any more, and only their `left` tells of it.
+      const hasLostSeat = this.game.status === "waiting" && events.some(({ type }) => type === "left");
+      if (hasLostSeat || deletedSeats(game) > deletedSeats(this.game)) this.#readSentencesAgain();
       this.game = game;
       this.#onNews({ ...game, events });
     }

@@ -37,15 +37,6 @@ export const act = (id, action, body, { after, signal } = {}) =>
 /** The body that takes a new seat with the policy last chosen here. */
 export const joining = () => ({ give_policy: recall("givePolicy") });
 
-/**
- * Whether the player may not sit at a table. No Game says who was removed, but a join on a version that never was
- * changes nothing, and is refused as `not_invited` before it is refused as stale.
- */
-export async function isBannedFrom(id, signal) {
-  const refusal = await act(id, "join", { if_version: 0 }, { signal }).catch((error) => error);
-  return refusal.code === "not_invited";
-}
-
 export async function setGivePolicy(id, policy, { after, signal }) {
   const game = await call("PATCH", `/v1/games/${id}/seats/me`, {
     body: { give_policy: policy },

@@ -1,7 +1,6 @@
 // The routes of results and ladders.
 
 import { pause } from "../pause.js";
-import { listGames } from "./games.js";
 import { call } from "./player.js";
 import { backoff } from "./request.js";
 import { secondsSince } from "./server-time.js";
@@ -61,10 +60,4 @@ async function findResult({ id, ladder, created_at }, signal) {
   const match = () => pages.items.find((result) => result.game_id === id && !isOlder(result));
   while (pages.hasMore && !match() && !pages.items.some(isOlder)) await pages.readMore();
   return match();
-}
-
-/** For how many seconds this server keeps a finished game, judging by the player's latest. 0 if it has none left. */
-export async function readKeepingTime(signal) {
-  const [latest] = (await listGames({ scope: "mine", status: "finished", limit: 1 }, signal)).games;
-  return latest ? (Date.parse(latest.expires_at) - Date.parse(latest.updated_at)) / 1000 : 0;
 }

@@ -1,6 +1,6 @@
 // What a player can do at a table, and the little state that doing it needs.
 
-import { act, isBannedFrom, joining, readHint, setGivePolicy } from "../api/games.js";
+import { act, joining, readHint, setGivePolicy } from "../api/games.js";
 import { announce } from "../parts/announcements.js";
 import { clearNotice, reporting } from "../parts/notices.js";
 import { goToGame, LOBBY } from "../routes.js";
@@ -14,9 +14,6 @@ export class Controls {
   busy = false;
   /** Resolves once the latest call has its answer. */
   answered = Promise.resolve();
-  /** Whether the player was removed from this waiting table; null while that is being found out. */
-  isBanned = false;
-  #checkedRemoval = null;
   #unconfirmedPolicy = null;
   #feed;
   #signal;
@@ -61,17 +58,6 @@ export class Controls {
       await this.#act("decline", {});
       location.hash = LOBBY;
     });
-  }
-
-  /** After a removal from a waiting table, finds out whether it was of this player: the event has only a name. */
-  async checkForBan({ id, status, you, invited }, log) {
-    if (status !== "waiting" || you || invited || this.isBanned) return;
-    const removal = log.findLast(({ type, reason }) => type === "left" && reason === "removed");
-    if (!removal || removal.seq === this.#checkedRemoval) return;
-    this.#checkedRemoval = removal.seq;
-    this.isBanned = null;
-    this.isBanned = await isBannedFrom(id, this.#signal);
-    this.#onChange();
   }
 
   rematch() {

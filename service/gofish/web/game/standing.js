@@ -15,11 +15,5 @@ export const isRated = ({ ladder, you, result }) =>
 
 export const isQueued = ({ status, organizer, you }) => Boolean(you) && status === "waiting" && organizer === "match";
 
-/** The host has powers only at a table that a player opened. An older server sends no `organizer`. */
-export const hasHost = ({ organizer = "player" }) => organizer === "player";
-
-/** Whether the viewer was removed from the running game. Before the deal, their seat number may have been another's. */
-export function isRemoved({ you }, log) {
-  const sinceDeal = log.slice(log.findIndex(({ type }) => type === "started"));
-  return sinceDeal.some(({ type, reason, seat }) => type === "left" && reason === "removed" && seat === you?.seat);
-}
+/** The host has powers only at a table that a player opened. */
+export const hasHost = ({ organizer }) => organizer === "player";

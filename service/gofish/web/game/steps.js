@@ -18,6 +18,10 @@ export function step(before, event, final) {
   const game = structuredClone(before);
   const changesHands = ["left", "joined"].includes(event.type) && before.status === "playing" && !final.result;
   if (changesHands) game.seats[event.seat].stand_in = event.type === "left";
+  if (changesHands && event.seat === game.you?.seat) {
+    game.is_removed = final.is_removed;
+    game.you.can_return = final.you.can_return || !final.seats[event.seat].stand_in;
+  }
   const way = passage(event);
   if (!way) return game;
   shift(game, way.from, -event.count, (hand) => hand.filter((card) => !event.cards.includes(card)));

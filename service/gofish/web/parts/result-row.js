@@ -1,6 +1,5 @@
 // One of the player's results, as a link to its replay.
 
-import { secondsSince } from "../api/server-time.js";
 import { h } from "../dom/elements.js";
 import { date, t } from "../language.js";
 import { replayAddress } from "../routes.js";
@@ -8,16 +7,14 @@ import { company } from "./game-list.js";
 import { ratingChange } from "./rating.js";
 import { botName, labelOf } from "./sitter.js";
 
-/** A result outlives its game, which the server keeps for `keepingSeconds`. */
-export function resultRow(result, keepingSeconds, onOpen) {
-  const { game_id, finished_at, seat, seats, outcome, ladder } = result;
+export function resultRow(result, onOpen) {
+  const { game_id, finished_at, seat, seats, outcome, ladder, has_replay } = result;
   const own = seats[seat];
   const others = seats.filter((each) => each !== own);
-  const isKept = secondsSince(finished_at) < keepingSeconds;
   const remarks = [
     date(finished_at),
     own.forfeited ? t("results.forfeited") : others.every(({ forfeited }) => forfeited) && t("results.byForfeit"),
-    !isKept && t("results.tooOld"),
+    !has_replay && t("results.tooOld"),
   ];
   const score = [own.books, ...others.map(({ books }) => books).toSorted((a, b) => b - a)].join("–");
   const content = [
@@ -30,7 +27,7 @@ export function resultRow(result, keepingSeconds, onOpen) {
     ),
   ];
   const link = { href: replayAddress({ gameId: game_id }), title: t("replay"), onclick: onOpen };
-  return h("li", { "data-key": keyOf(result) }, isKept ? h("a", link, content) : h("div.entry", {}, content));
+  return h("li", { "data-key": keyOf(result) }, has_replay ? h("a", link, content) : h("div.entry", {}, content));
 }
 
 /** A game's id alone would not do: it can be used again once the game has expired. */

@@ -1,12 +1,12 @@
 // Who sits in a seat: their picture, and what they are.
 
 import { h, icon } from "../dom/elements.js";
-import { DELETED_NAME, isDeleted } from "../game/deleted.js";
+import { DELETED_NAME } from "../game/deleted.js";
 import { hasHost } from "../game/standing.js";
 import { knows, t } from "../language.js";
 
-export function avatar({ seat, name, bot, stand_in }) {
-  const picture = bot || stand_in ? icon("fish") : [...labelOf({ name })][0];
+export function avatar({ seat, name, bot, stand_in, is_deleted }) {
+  const picture = bot || stand_in ? icon("fish") : [...labelOf({ name, is_deleted })][0];
   return h("span.avatar", { "data-colour": seat, "aria-hidden": "true" }, picture);
 }
 
@@ -33,6 +33,6 @@ export const nameplate = (seat, game) =>
   );
 
 /** What to call a seat. Its `label`, where it has one, tells namesakes apart. */
-export function labelOf({ name, label = name }) {
-  return isDeleted({ name }) ? label.replace(DELETED_NAME, t("deletedPlayer")) : label;
+export function labelOf({ name, label = name, is_deleted }) {
+  return is_deleted ? label.replace(DELETED_NAME, t("deletedPlayer")) : label;
 }

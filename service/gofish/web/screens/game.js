@@ -48,13 +48,12 @@ export async function showGame(root, { gameId }, signal) {
   }
 
   function onRest() {
-    const { game, log } = playback;
-    controls.checkForBan(game, log);
+    const { game } = playback;
     landAll();
     draw();
     if (signal.aborted || announcedVersion === game.version) return;
     announcedVersion = game.version;
-    if (isMyMove(game)) [question(game), warning(game, log)].filter(Boolean).forEach(announce);
+    if (isMyMove(game)) [question(game), warning(game)].filter(Boolean).forEach(announce);
   }
 
   function onRematch(standing) {

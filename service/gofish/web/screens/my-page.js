@@ -1,7 +1,7 @@
 // The player's own page: their totals, their ratings, their record against each opponent, and their results.
 
 import { currentPlayer } from "../api/player.js";
-import { readKeepingTime, readStats, resultPages } from "../api/results.js";
+import { readStats, resultPages } from "../api/results.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
@@ -46,7 +46,7 @@ export async function showMyPage(root, _route, signal) {
       const { top } = event.currentTarget.getBoundingClientRect();
       savedPlace = { playerId: currentPlayer().id, vs: shown.vs, result, top };
     };
-    const rows = shown.pages.items.map((result) => resultRow(result, overview.keepingSeconds, keepPlace(result)));
+    const rows = shown.pages.items.map((result) => resultRow(result, keepPlace(result)));
     const actions = { onChoose: (vs) => drawAfter(choose(vs)), onMore: () => drawAfter(shown.pages.readMore()) };
     redraw(
       root,
@@ -83,11 +83,8 @@ async function readOverview(signal) {
     firstPage({ limit: RESULTS_SEARCHED }),
     ...LEVELS.map((vs) => readStats({ vs }, signal)),
   ]);
-  const [keepingSeconds, ...courses] = await Promise.all([
-    readKeepingTime(signal),
-    ...stats.ladders.map(({ ladder }) => firstPage({ ladder, limit: GAMES_IN_A_CHART })),
-  ]);
-  return { stats, latest, bots, keepingSeconds, courses };
+  const courses = await Promise.all(stats.ladders.map(({ ladder }) => firstPage({ ladder, limit: GAMES_IN_A_CHART })));
+  return { stats, latest, bots, courses };
 }
 
 async function readAsFarAs(result, pages) {

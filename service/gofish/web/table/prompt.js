@@ -3,8 +3,7 @@
 import { h } from "../dom/elements.js";
 import { GUARDED } from "../dom/presses.js";
 import { rankOf } from "../game/cards.js";
-import { isAway, isLastPerson, isRemoved } from "../game/standing.js";
-import { isLastChance } from "../game/timeouts.js";
+import { isAway, isLastPerson } from "../game/standing.js";
 import { rankForms, t } from "../language.js";
 import { avatar, labelOf } from "../parts/sitter.js";
 import { clock } from "./clock.js";
@@ -27,14 +26,15 @@ export function question({ turn, seats }, rank) {
 }
 
 /** For the player whose move it is: a sentence if this clock's time-out would cost them their seat, else null. */
-export function warning(game, log) {
-  if (!game.turn.deadline || !isLastChance(game, log)) return null;
+export function warning(game) {
+  if (game.seats[game.you.seat].timeouts_left !== 1) return null;
+  if (game.you.wins_by_leaving) return t("prompt.lastChance.claim");
   return t(isLastPerson(game) ? "prompt.lastChance.alone" : "prompt.lastChance");
 }
 
 function turn(scene) {
-  const { game, event, log, can, controls, skip } = scene;
-  const mayReturn = isAway(game) && !isRemoved(game, log);
+  const { game, event, can, controls, skip } = scene;
+  const mayReturn = isAway(game) && game.you.can_return;
   const mayClaim = can && game.you.can_claim && !controls.rank;
   const claim = () => controls.move(game.version, "claim");
   const buttons = [
@@ -53,20 +53,25 @@ function turn(scene) {
 }
 
 /** A phone has room for one remark at a time. */
-function remark({ game, log, controls }, mayClaim) {
+function remark({ game, controls }, mayClaim) {
   if (controls.hint) return h("p.remark.why", {}, controls.hint.why);
-  const lastChance = warning(game, log);
+  const lastChance = warning(game);
   if (lastChance) return h("p.remark.warning", {}, lastChance);
   return mayClaim && h("p.remark", {}, t("prompt.mayClaim"));
 }
 
-function status({ game, event, log, can, controls }) {
-  if (isAway(game)) return t(isRemoved(game, log) ? "prompt.removed" : "prompt.away");
+function status({ game, event, can, controls }) {
+  if (isAway(game)) return t(whyAway(game));
   if (event) return t(game.you ? "prompt.playing" : "prompt.watching");
   if (can) return question(game, controls.rank);
   const name = labelOf(game.seats[game.turn.seat]);
   const waiting = t(game.turn.action === "give" ? "prompt.otherGives" : "prompt.otherAsks", { name });
   return game.you ? waiting : `${t("prompt.watching")} ${waiting}`;
+}
+
+function whyAway({ is_removed, you }) {
+  if (is_removed) return "prompt.removed";
+  return you.can_return ? "prompt.away" : "prompt.noReturn";
 }
 
 function asks(scene) {

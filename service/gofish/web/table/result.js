@@ -3,7 +3,7 @@
 import { h } from "../dom/elements.js";
 import { GUARDED } from "../dom/presses.js";
 import { areRivalsDeleted } from "../game/deleted.js";
-import { isRated, isRemoved } from "../game/standing.js";
+import { isRated } from "../game/standing.js";
 import { knows, listed, t } from "../language.js";
 import { ratingChange } from "../parts/rating.js";
 import { avatar, labelOf } from "../parts/sitter.js";
@@ -60,8 +60,8 @@ function whyItEnded({ result: { reason }, you }, log) {
   return key && t(key);
 }
 
-function rematchStanding({ game, log, rematch }) {
-  if (!rematch || isRemoved(game, log)) return null;
+function rematchStanding({ game, rematch }) {
+  if (!rematch || game.is_removed) return null;
   return rematch !== "seated" && areRivalsDeleted(game) ? "deleted" : rematch;
 }
 

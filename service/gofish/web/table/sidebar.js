@@ -11,7 +11,7 @@ import { houseRules } from "../parts/rules.js";
 export function sidebar(scene) {
   const { game, log, controls } = scene;
   const isPlaying = game.status === "playing" && game.you && !isAway(game);
-  const leave = () => confirmThen(t("leave.question"), t("leave"), () => controls.leave());
+  const leave = () => confirmThen(t(leaveQuestion(game)), t("leave"), () => controls.leave());
   return h(
     "aside.sidebar",
     {},
@@ -26,6 +26,12 @@ export function sidebar(scene) {
       isPlaying && h("button", { onclick: leave }, t("leave")),
     ),
   );
+}
+
+function leaveQuestion({ ladder, you }) {
+  if (you.wins_by_leaving) return "leave.question.claim";
+  if (!ladder) return "leave.question";
+  return you.can_claim ? "leave.question.unclaimed" : "leave.question.rated";
 }
 
 export function paceChoice() {

@@ -42,9 +42,8 @@ function sitOrWatch({ game, controls }) {
   const me = currentPlayer();
   const watching = h("p.quiet", {}, t(game.visibility === "private" ? "waiting.noWatching" : "waiting.watching"));
   const barred = (sentence) => panel("barred", h("p", {}, sentence), watching);
-  if (controls.isBanned) return barred(t("waiting.removed"));
+  if (game.is_removed) return barred(t("waiting.removed"));
   if (game.invited && !game.invited.includes(me?.id)) return barred(t("waiting.notInvited"));
-  if (controls.isBanned === null) return null;
   return panel(
     "choice",
     h("h2", {}, t("waiting.choice")),
