@@ -1,45 +1,62 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -q
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST := $(BIN)/pytest -q -m "not release"
+REDIS_8 := $(CURDIR)/.tools/redis/bin/redis-server
+STORE_SUITES := tests/api tests/services tests/jobs
 
-.PHONY: run test test-e2e test-installed test-lowest test-faults test-stores test-browser test-clients test-bots lint bench bench-live bench-feed bench-streams bench-replay bench-results bench-greed bench-bots soak fuzz openapi pins
+# Tests start hundreds of processes, and each would otherwise compile the service anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-servers test-browser test-cluster test-installed test-bots test-release test-clients test-stores lint bench bench-live bench-feed bench-streams bench-replay bench-results bench-greed bench-bots soak fuzz openapi pins
 
 run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
 
 test: .venv/test.installed  ## The quick suites, which need only Python
-	$(PYTEST) -n 2 --dist loadfile
+	$(PYTEST) -n 2 --dist worksteal
 
-test-e2e: .venv/test.installed  ## Real servers: starting and stopping, races, streams and the feed
-	$(PYTEST) -n 2 --dist loadfile tests/e2e
+# The targets from here to `lint` need programs that .ci/install installs. docs/testing.md lists them.
 
-test-installed: .venv/dev.installed  ## The docs' commands, packaging and Compose; needs busybox, curl, jq, git, openssl, redis-cli, docker-compose, promtool
-	$(PYTEST) tests/installed
+test-servers: .venv/test.installed  ## Real servers, in health and through faults. They mostly wait, so several run at once
+	$(PYTEST) -n 5 --dist loadgroup --no-loadscope-reorder tests/faults tests/e2e
 
-test-lowest: .venv/dev.installed  ## A game on the lowest versions that pyproject.toml allows
-	$(PYTEST) tests/lowest
+test-browser: .venv/dev.installed  ## The web table
+	$(PYTEST) -n 3 --dist worksteal tests/browser
 
-test-faults: .venv/test.installed  ## Crashes, outages, Cluster and the proxy; needs nginx 1.27.3+, Redis 6.2, openssl, unshare
-	$(PYTEST) tests/faults
-	TEST_CLUSTER=1 $(PYTEST) tests/api tests/services tests/jobs $(addprefix tests/e2e/test_,admin.py following_all_games.py races.py streams.py waiting.py)
+test-cluster: .venv/test.installed  ## The API on a cluster of Redis 8, which refuses a script whose keys span slots
+	TEST_REDIS_SERVER=$(REDIS_8) TEST_CLUSTER=1 $(PYTEST) -n 2 --dist worksteal $(STORE_SUITES)
 
-test-stores: .venv/test.installed  ## The store's tests on another server: REDIS=/path/to/valkey-server
-	TEST_REDIS_SERVER=$(REDIS) $(PYTEST) -n 2 --dist loadfile tests/store tests/services tests/jobs tests/api
+test-installed: .venv/dev.installed  ## The docs' commands, packaging and Compose
+	PATH="$$PATH:$(CURDIR)/.tools/compose/bin" $(PYTEST) -n 3 --dist loadgroup tests/installed
 
-test-browser: .venv/dev.installed  ## The web table; needs chromium, Firefox, geckodriver and nginx 1.27.3+
-	$(PYTEST) tests/browser
+test-bots: .venv/dev.installed  ## Tournaments, the learning environment and their examples
+	$(PYTEST) -n 3 --dist loadgroup tests/tournaments tests/learning
 
-test-clients: .venv/dev.installed  ## Generated clients and stream libraries; needs chromium, Node.js, Java, Go and .NET 10
-	$(PYTEST) tests/clients
+test-release: .tools/valkey .venv/learning.installed  ## What changes rarely, and so is not in CI
+	PATH="$$PATH:$(CURDIR)/.tools/compose/bin" $(BIN)/pytest -q -n 2 --dist loadgroup -m release \
+		$(addprefix tests/,faults e2e browser installed tournaments learning) $(STORE_SUITES) tests/store tests/tools
+	$(BIN)/pytest -q tests/lowest
+	$(MAKE) test-clients
+	$(MAKE) test-stores SERVER=redis
+	$(MAKE) test-stores SERVER=valkey
+	TEST_CLUSTER=1 $(PYTEST) -n 2 --dist loadgroup $(STORE_SUITES) \
+		$(addprefix tests/e2e/test_,admin.py following_all_games.py races.py streams.py waiting.py)
 
-test-bots: .venv/learning.installed  ## Tournaments, the learning environment and their examples; needs Node.js
-	$(PYTEST) -n 2 tests/tournaments tests/learning
+test-clients: .tools/java .venv/dev.installed  ## Generated clients and stream libraries
+	$(PYTEST) -n 2 --dist loadfile tests/clients
 
-lint: .venv/dev.installed
+test-stores: .tools/$(SERVER) .venv/test.installed  ## The store, the API and the private Redis on a server in .tools: SERVER=valkey
+	$(if $(SERVER),,$(error Name a folder of .tools, as in SERVER=valkey))
+	PATH="$(CURDIR)/.tools/$(SERVER)/bin:$$PATH" TEST_REDIS_SERVER=$(CURDIR)/.tools/$(SERVER)/bin/$(SERVER)-server \
+		$(PYTEST) -n 2 --dist loadgroup tests/store $(STORE_SUITES) tests/faults/test_private_redis.py
+
+lint: .venv/dev.installed .ci/eslint/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	.ci/eslint/node_modules/.bin/eslint --config .ci/eslint/eslint.config.mjs --max-warnings 0 .
 	$(BIN)/lint-imports
+	$(BIN)/mypy
 
 bench: .venv/test.installed  ## What a request costs, against a bare Flask route
 	$(BIN)/python -m benchmarks.cost
@@ -89,12 +106,18 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
+.tools/%:
+	@echo "$@ is missing. On Debian, .ci/install --release installs it." >&2; exit 1
+
+.ci/eslint/node_modules: .ci/eslint/package.json
+	npm install --prefix .ci/eslint --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
+
 .venv/learning.installed: tests/learning/requirements.txt .venv/dev.installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	$(INSTALL) -r $<
 	@touch $@
 
 .PRECIOUS: .venv/%.installed
 .venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
-	@$(BIN)/python -m pip uninstall --quiet --yes gofish 2>/dev/null  # The distribution's former name.
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $< -e .
+	$(INSTALL) -r $< -e .
 	@touch $@
