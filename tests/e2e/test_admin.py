@@ -15,6 +15,8 @@ from tests.support.waiting import at_once, eventually
 
 POSITION = dealt("2C 3C 8C / 2D 8D 8H", stock="KS QS")
 
+pytestmark = pytest.mark.xdist_group("admin")
+
 
 @pytest.fixture(scope="module")
 def pair():
@@ -52,13 +54,22 @@ def test_viewers_of_one_change_each_get_their_own_view(pair, admin):
             assert next(stream) == viewer.read(game, after=game["version"])
 
 
-@pytest.mark.parametrize("end", ["revoked", "expired"])
-def test_a_dead_tokens_stream_shows_nothing_more(pair, admin, end):
+def stream_with_a_new_token(admin, player, game, instance, lifetimes):
+    """On a slow machine a token may expire before its stream has opened. Then a longer-lived one is tried."""
+    for seconds in lifetimes:
+        device = with_new_token(admin, player, expires_in=seconds)
+        stream = device.at(instance).stream(game)
+        if next(stream, None):
+            return device, stream
+    pytest.fail("no stream opened")
+
+
+@pytest.mark.parametrize(("end", "lifetimes"), [("revoked", [None]), ("expired", [1, 4, 16])])
+def test_a_dead_tokens_stream_shows_nothing_more(pair, admin, end, lifetimes):
     ada, bo = managed(admin, f"Ada {end}"), managed(admin, f"Bo {end}")
     game = organize(admin, ada, bo, **POSITION).ok
-    device = with_new_token(admin, bo, expires_in=2 if end == "expired" else None)
-    with device.at(pair[1]).stream(game) as stream:
-        next(stream)
+    device, stream = stream_with_a_new_token(admin, bo, game, pair[1], lifetimes)
+    with stream:
         if end == "revoked":
             admin.call("DELETE", f"/v1/admin/players/{bo.id}/tokens")
         eventually(lambda: device.get(game).status == 401)

@@ -22,6 +22,8 @@ from tests.support.processes import ROOT, Instance, environment, free_port
 from tests.support.receiver import SECRET, Receiver
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.xdist_group("following")
+
 
 @pytest.fixture(scope="module")
 def receiver():
@@ -151,7 +153,7 @@ def test_the_example_chat_bot_hosts_two_channels_and_tells_hands_only_in_private
             return re.findall(r"(\d)\. (\w+) 1\d{3}", hear())
 
         ranks, names = zip(*eventually(ladder_of_a), strict=True)
-        assert (ranks, sorted(names)) == (("1", "2", "3"), ["Ada", "Bo", "Cy"])
+        assert (ranks[0], sorted(ranks), sorted(names)) == ("1", list(ranks), ["Ada", "Bo", "Cy"])
     assert any(line.startswith("#a Cy asks ") for line in public) and "#b Marlin joins the table.\n" in public
     assert not re.search("clubs|diamonds|hearts|spades", "".join(public))
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.games import dealt, play_out, seated, types
+from tests.support.games import AT_THE_DEAL, dealt, play_out, seated, types
 from tests.support.processes import Instance, RedisServer, environment
 
 GUNICORN = "gunicorn --worker-class gevent --no-control-socket --bind 127.0.0.1:{port} gofish.app:create_app()"
@@ -63,8 +63,8 @@ def test_games_streams_waits_and_clocks_work(server):
     with RedisServer() as redis, Hosted(server, redis_url=redis.url) as instance:
         ada, bo = instance.api.sign_up(), instance.api.sign_up("Bo")
         game = seated(ada, bo, turn_seconds=1, **dealt("2C 3C 4C / 5C 6C 7C", stock="KS QS"))
-        with bo.stream(game, after=game["version"]) as stream:
-            assert types(ada.read(game, wait=25, after=game["version"])).startswith("timed_out asked")
+        with bo.stream(game, after=AT_THE_DEAL) as stream:
+            assert types(ada.read(game, wait=25, after=AT_THE_DEAL)).startswith("timed_out asked")
             assert types(next(message for message in stream if message["events"])).startswith("timed_out asked")
         assert play_out(ada.create(bots=["easy"]), ada)["status"] == "finished"
         assert ada.call("POST", "/v1/games", b" " * 20_000).code == "body_too_large"

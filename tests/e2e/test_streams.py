@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.support.games import dealt, move_once, play_out, seated, seqs, types
+from tests.support.games import AT_THE_DEAL, dealt, move_once, play_out, seated, seqs, types
 from tests.support.processes import Instance, RedisServer
 from tests.support.relay import Relay
 from tests.support.waiting import eventually
@@ -126,8 +126,9 @@ def test_waiters_hold_no_redis_connection_and_leave_no_subscription():
 
 
 def test_a_change_is_loaded_once_however_many_follow_it_and_not_at_all_where_it_was_made(instances, ada, bo, cy):
-    game, here = seated(ada, bo, visibility="unlisted", **POSITION), instances[1]
-    with ExitStack() as stack:
+    no_audits = {"services.live.broadcast.SECONDS_BETWEEN_AUDITS": 3600}  # An audit loads the game too.
+    with Instance(redis_url=instances[0].settings["redis_url"], timers=no_audits) as here, ExitStack() as stack:
+        game, bo, cy = seated(ada, bo, visibility="unlisted", **POSITION), bo.at(here), cy.at(here)
         viewers = [(bo, "en"), (bo, "tr"), *[(cy, "en")] * 70]
         streams = [stack.enter_context(who.stream(game, lang=lang)) for who, lang in viewers]
 
@@ -151,8 +152,8 @@ def test_streams_and_clocks_work_when_pub_sub_is_forbidden(rule):
         with Instance(redis_url=redis.url) as mover, Instance(redis_url=redis.url) as listener:
             ada, bo = mover.api.sign_up(), listener.api.sign_up()
             game = seated(ada, bo, turn_seconds=1, **POSITION)
-            assert types(bo.read(game, wait=10, after=game["version"])).startswith("timed_out")
-            assert "waiters poll" in listener.log
+            assert types(bo.read(game, wait=15, after=AT_THE_DEAL)).startswith("timed_out")
+            eventually(lambda: "waiters poll" in listener.log)
 
 
 def test_on_a_full_worker_a_newcomer_displaces_the_oldest_of_whoever_holds_the_most(instances, ada, bo):

@@ -13,6 +13,8 @@ from tests.support.waiting import eventually
 
 POSITION = dealt("2C 3C 8C / 2D 8D 8H", stock="KS QS")
 
+pytestmark = pytest.mark.xdist_group("waiting")
+
 
 @pytest.fixture
 def waiter():

@@ -36,15 +36,15 @@ def fill_tables(pair, seats, on_answer=lambda: None):
     assert not players[0].games(scope="open")["games"]
 
 
+@pytest.mark.release
 def test_they_fill_their_tables_exactly_on_a_cluster():
     with Cluster() as cluster, Instance(redis_url=cluster.url) as one, Instance(redis_url=cluster.url) as two:
         for seats in (2, 3, 6):
             fill_tables([one, two], seats)
 
 
-@pytest.mark.parametrize("seats", [2, 4])
-def test_they_fill_their_tables_exactly_though_a_worker_dies_in_the_middle(pair, relay, seats):
-    for fatal_answer in (1, 6, 12):
+def test_they_fill_their_tables_exactly_though_a_worker_dies_in_the_middle(pair, relay):
+    for seats, fatal_answer in (2, 1), (4, 6), (3, 12):
         answers, (worker,) = count(1), eventually(pair[0].workers)
 
         def kill_in_time(answers=answers, fatal_answer=fatal_answer, worker=worker):

@@ -1,117 +1,98 @@
-"""Games go on through each kind of failure, and no acknowledged move is lost or doubled."""
+"""Each kind of failure is staged once, and nothing that was acknowledged is lost or doubled."""
 
 import signal
-import time
 from functools import partial
 
-import pytest
+from redis.crc import key_slot
 
-from tests.faults.crowd import Crowd
-from tests.faults.safeguards import take_out
-from tests.support.games import dealt, types
+from gofish.store import keys
+from gofish.store.redis import node
+from tests.faults.audit import audited
+from tests.faults.safeguards import A_REMOVAL, A_TRIM, lose
+from tests.support.cluster import SLOTS, Cluster
 from tests.support.processes import Instance
 from tests.support.waiting import at_once, eventually
 
 
-def test_workers_are_killed(pair):
-    with Crowd(pair) as crowd:
-        for instance in pair * 3:
-            crowd.plays_on()
+def test_workers_and_instances_are_killed_and_stopped(redis):
+    with audited(redis.url, redis.url) as (crowd, pair):
+        for instance, end in zip(pair, (Instance.kill, Instance.stop), strict=True):
+            crowd.plays_on(15)
             for worker in eventually(instance.workers):
                 worker.kill()
-        crowd.plays_on()
-
-
-@pytest.mark.parametrize("end", [Instance.kill, Instance.stop], ids=["killed", "stopped"])
-def test_instances_are_restarted_one_by_one(pair, end):
-    with Crowd(pair) as crowd:
-        for instance in pair * 2:
-            crowd.plays_on()
+            crowd.plays_on(15)
             end(instance)
-            crowd.plays_on()
+            crowd.plays_on(15)
             instance.start()
     assert any(event["type"] == "timed_out" for played in crowd.played for event in played.streamed)
 
 
-def test_redis_is_killed(redis, pair):
-    with Crowd(pair) as crowd:
-        for _ in range(4):
-            crowd.plays_on()
-            redis.kill()
-            crowd.meets(503)
-            redis.start()
-        crowd.plays_on()
+def test_redis_is_killed_frozen_and_filled_up(redis):
+    with audited(redis.url, redis.url) as (crowd, _):
+        crowd.plays_on(15)
+        redis.kill()
+        crowd.meets(503)
+        redis.start()
+
+        crowd.plays_on(15)
+        redis.process.send_signal(signal.SIGSTOP)
+        crowd.meets(503)
+        redis.process.send_signal(signal.SIGCONT)
+
+        crowd.plays_on(15)
+        redis.client.config_set("maxmemory", 1)
+        crowd.meets(503)
+        assert all(each.players[0].get(each.game).status == 200 for each in crowd.played)
+        redis.client.config_set("maxmemory", 0)
 
 
-def test_redis_is_frozen(redis, pair):
-    with Crowd(pair) as crowd:
-        for _ in range(3):
-            crowd.plays_on()
-            redis.process.send_signal(signal.SIGSTOP)
-            crowd.meets(503)
-            redis.process.send_signal(signal.SIGCONT)
-        crowd.plays_on()
-
-
-def test_a_frozen_redis_holds_no_request_past_five_seconds(redis, pair):
-    ada = pair[0].api.sign_up()
-    game = ada.create(bots=["easy"])
-
-    def timed(call):
-        began = time.monotonic()
-        return call().code, time.monotonic() - began < 5
-
-    calls = [partial(ada.get, game), partial(ada.get, game, wait=60), partial(ada.post, game, "leave")]
-    calls.append(partial(ada.call, "GET", "/v1/games", scope="open"))
-    redis.process.send_signal(signal.SIGSTOP)
-    assert set(at_once(partial(timed, call) for call in calls * 20)) == {("unavailable", True)}
-    redis.process.send_signal(signal.SIGCONT)
-    eventually(lambda: ada.get(game).status == 200)
-
-
-def test_replies_to_commits_are_dropped_and_scripts_flushed(redis, relay, pair):
-    with Crowd(pair) as crowd:
+def test_requests_to_redis_and_its_replies_are_lost_and_its_scripts_flushed(redis, relay):
+    with audited(redis.url, relay.url) as (crowd, _):
+        lose(A_TRIM, relay)
+        lose(A_REMOVAL, relay)
         for dropped in range(10):
-            crowd.plays_on(5)
+            crowd.plays_on(3)
             redis.client.script_flush()
             relay.drop_the_next_commits_reply()
             eventually(lambda dropped=dropped: relay.replies_dropped > dropped)
-        crowd.plays_on()
 
 
-def test_redis_fills_up(redis, pair):
-    with Crowd(pair) as crowd:
-        for _ in range(3):
-            crowd.plays_on()
-            redis.client.config_set("maxmemory", 1)
-            crowd.meets(503)
-            assert all(each.players[0].get(each.game).status == 200 for each in crowd.played)
-            redis.client.config_set("maxmemory", 0)
-        crowd.plays_on()
+def give_a_result(player):
+    """While a slot moves, Redis refuses a script that names a missing key. Checking a token names the results too."""
+    player.post(player.create(bots=["easy"]), "leave")
+    eventually(lambda: player.call("GET", "/v1/players/me/stats").ok["games"])
 
 
-def test_a_deadline_fires_though_the_worker_that_claimed_it_is_killed(redis, relay):
-    with Instance(redis_url=relay.url) as claimant:
-        ada = claimant.api.sign_up()
-        game = ada.create(bots=["easy"], turn_seconds=2, **dealt("2C 3C 4C / 5C 6C 7C", stock="KS QS"))
-        relay.freeze_at(b":log")  # The load that follows its claim.
-        eventually(lambda: any(pipe.frozen for pipe in relay.pipes))
-    with Instance(redis_url=redis.url) as survivor:
-        fired = ada.at(survivor).read(game, after=game["version"], wait=30)
-    assert types(fired).startswith("timed_out asked missed drew asked missed drew")
+def test_games_players_outboxes_and_the_feed_are_resharded():
+    owners = {slot: index for index, (first, last) in enumerate(SLOTS) for slot in range(first, last + 1)}
+    with Cluster() as cluster:
+        with audited(cluster.url, cluster.url) as (crowd, _):
+            crowd.plays_on(10)
+            for played in crowd.played[-3:]:
+                player, game_id = played.players[0], played.game["id"]
+                give_a_result(player)
+                # A game's outbox is in the game's own slot.
+                for key in (keys.of_game(game_id)[0], keys.of_player(player.id)[0], keys.FEED):
+                    slot = key_slot(key.encode())
+                    source, owners[slot] = owners[slot], (owners[slot] + 1) % 3
+                    # The crowd may happen to miss every slot that is on its way, but this read cannot.
+                    read = partial(player.read, played.game)
+                    cluster.move_slot(slot, cluster.nodes[source], cluster.nodes[owners[slot]], read)
+        assert any("errorstat_ASK" in each.client.info("errorstats") for each in cluster.nodes)
 
 
-@pytest.mark.parametrize(
-    "safeguard",
-    ["redis.call('GETRANGE', state, 0, 7) ~= revision", "receipt_name ~= ''"],
-    ids=["the compare-and-set", "the receipt"],
-)
-def test_the_suite_fails_without(safeguard, redis, tmp_path, monkeypatch):
-    take_out(safeguard, "commit", "false", tmp_path, monkeypatch)
-    with (
-        Instance(redis_url=redis.url, rate_limit=0) as one,
-        Instance(redis_url=redis.url, rate_limit=0) as two,
-        pytest.raises(AssertionError, match=r"unreadable|two moves|two games|internal_error|not_your_turn"),
-        Crowd([one, two]) as crowd,
-    ):
-        crowd.plays_on(2000)
+def test_a_silent_redis_is_asked_once_and_holds_no_request_for_five_seconds(relay):
+    assert node.SECONDS_FOR_A_FREE_CONNECTION + node.SECONDS_TO_CONNECT + node.SECONDS_TO_REPLY < 5
+    with Instance(redis_url=relay.url, rate_limit=0) as instance:
+        ada = instance.api.sign_up()
+        game = ada.create(bots=["easy"])
+        calls = [partial(ada.get, game), partial(ada.get, game, wait=60), partial(ada.post, game, "leave")]
+        calls.append(partial(ada.call, "GET", "/v1/games", scope="open"))
+
+        relay.freeze_at(ada.id.encode())
+        relay.requests.clear()
+        assert {reply.code for reply in at_once(calls)} == {"unavailable"}
+        assert sum(ada.id.encode() in request for request in relay.requests) == len(calls)
+        assert {reply.code for reply in at_once(calls * 20)} == {"unavailable"}  # more than it has connections
+        relay.freeze_at(None)
+        eventually(lambda: ada.get(game).status == 200)

@@ -1,4 +1,4 @@
-"""Clients that take for ever. Each test waits out a real time-out."""
+"""Clients that take for ever."""
 
 import select
 import socket
@@ -8,22 +8,32 @@ from http.client import HTTPConnection, HTTPResponse
 
 import pytest
 
-from gofish.server.worker import STALL_SECONDS
 from tests.support.processes import Instance
 from tests.support.waiting import eventually
 
+STALL_SECONDS = 1
+KEEP_ALIVE_SECONDS = 4
+TIMERS = {
+    "api.inputs.BODY_SECONDS": 1,
+    "server.client_socket._LINGER_SECONDS": 1,
+    "server.worker.STALL_SECONDS": STALL_SECONDS,
+    "services.live.waiters.TICK_SECONDS": 0.5,
+}
 
-@pytest.fixture
-def instance(redis):
-    with Instance(redis_url=redis.url) as instance:
+pytestmark = pytest.mark.xdist_group("slow clients")
+
+
+@pytest.fixture(scope="module")
+def instance(redis_server):
+    with Instance(redis_url=redis_server.url, keep_alive_seconds=KEEP_ALIVE_SECONDS, timers=TIMERS) as instance:
         yield instance
         assert "Traceback" not in instance.log
 
 
 def drip(connection):
     """Send a byte at a time, too often for any socket to time out, until the server has had enough."""
-    for _ in range(100):
-        if select.select([connection], [], [], 0.3)[0]:
+    for _ in range(300):
+        if select.select([connection], [], [], 0.1)[0]:
             return
         connection.send(b"x")
     pytest.fail("the server is still listening")
@@ -60,22 +70,19 @@ def test_a_reader_that_stalls_is_dropped_while_a_quiet_stream_gets_heartbeats(in
         assert [stream.next_line(), stream.next_line()] == [": still here"] * 2
 
 
-def test_an_idle_connection_is_kept_for_longer_than_a_stalled_reader(redis):
-    with Instance(redis_url=redis.url, keep_alive_seconds=STALL_SECONDS + 3) as instance:
-        with closing(HTTPConnection("127.0.0.1", instance.port, timeout=30)) as connection:
-            began = time.monotonic()
-            connection.request("GET", "/healthz")
-            connection.getresponse().read()
-            assert connection.sock.recv(1) == b""
-            assert time.monotonic() - began > STALL_SECONDS + 2
-        assert "Traceback" not in instance.log
+def test_an_idle_connection_is_kept_for_longer_than_a_stalled_reader(instance):
+    with closing(HTTPConnection("127.0.0.1", instance.port, timeout=30)) as connection:
+        began = time.monotonic()
+        connection.request("GET", "/healthz")
+        connection.getresponse().read()
+        assert connection.sock.recv(1) == b""
+        assert time.monotonic() - began > KEEP_ALIVE_SECONDS - 1 > STALL_SECONDS
 
 
-def test_a_body_without_end_is_cut_off(redis):
-    with Instance(redis_url=redis.url, keep_alive_seconds=1) as instance:
-        workers = instance.workers()
-        with socket.create_connection(("127.0.0.1", instance.port), timeout=30) as connection:
-            connection.sendall(b"POST /nowhere HTTP/1.1\r\nHost: x\r\nContent-Length: 999999999999999\r\n\r\n")
-            with pytest.raises(ConnectionError):
-                eventually(lambda: connection.sendall(bytes(1 << 20)), seconds=25)
-        assert instance.is_ready() and instance.workers() == workers
+def test_a_body_without_end_is_cut_off(instance):
+    workers = instance.workers()
+    with socket.create_connection(("127.0.0.1", instance.port), timeout=30) as connection:
+        connection.sendall(b"POST /nowhere HTTP/1.1\r\nHost: x\r\nContent-Length: 999999999999999\r\n\r\n")
+        with pytest.raises(ConnectionError):
+            eventually(lambda: connection.sendall(bytes(1 << 16)))
+    assert instance.is_ready() and instance.workers() == workers

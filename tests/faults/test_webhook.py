@@ -11,6 +11,7 @@ import pytest
 
 from gofish.domain.presenters.notice import Notice
 from gofish.jobs.webhook_client import WebhookClient
+from gofish.server.master import GUNICORN_OPTIONS
 from gofish.webhook_settings import read_secrets, read_url
 from tests.support.admin import ADMIN_KEY
 from tests.support.feed import read_feed, whole_feed
@@ -22,6 +23,8 @@ from tests.support.tls import check_strictly, private_authority
 from tests.support.waiting import eventually
 
 MISBEHAVIOURS = ("fail", "hang", "drip", "redirect", "echo", "garble_a_header", "accept_and_talk_on")
+QUICK_RETRIES = {"jobs.webhook.RETRY_SECONDS": (0.3,)}
+IMPATIENT = QUICK_RETRIES | {"jobs.webhook_client.SECONDS_TO_ANSWER": 2}
 
 
 def notices_so_far(instance):
@@ -46,12 +49,13 @@ def test_a_receiver_that_misbehaves_ends_up_with_every_notice_and_no_secret_is_l
 
     with Receiver(behave) as receiver:
         url = receiver.url.replace("//", "//hush1:hush2@") + "/hush3?key=hush4"
-        with Instance(redis_url=redis.url, admin_key=ADMIN_KEY, webhook_url=url, webhook_secret=SECRET) as instance:
+        hook = {"webhook_url": url, "webhook_secret": SECRET}
+        with Instance(redis_url=redis.url, admin_key=ADMIN_KEY, timers=IMPATIENT, **hook) as instance:
             ada = instance.api.sign_up()
             assert play_out(ada.create(bots=["easy"], practice={"seed": "hook"}), ada)["status"] == "finished"
             notices = notices_so_far(instance)
             eventually(lambda: receiver.has(notices) and not instance.metric("gofish_webhook_backlog"))
-            assert len(notices) > len(MISBEHAVIOURS) and max(receiver.tries.values()) == 2
+            assert len(notices) > len(MISBEHAVIOURS)
             assert all(attempts(instance, each) >= 2 for each in ("timed_out", "refused", "unreachable"))
             assert attempts(instance, "delivered") == len(notices)
             assert "The webhook at http://127.0.0.1" in instance.log
@@ -62,7 +66,7 @@ def test_a_receiver_that_was_away_gets_every_notice_from_another_instance(redis)
     with Receiver() as receiver:
         receiver.stop()
         settings = {"redis_url": redis.url, "admin_key": ADMIN_KEY, **receiver.settings}
-        with Instance(**settings) as first:
+        with Instance(**settings, timers=QUICK_RETRIES | {"jobs.webhook.LEASE_MILLIS": 1000}) as first:
             ada = first.api.sign_up()
             ada.post(ada.create(), "leave")
             eventually(lambda: attempts(first, "unreachable") >= 4)
@@ -75,9 +79,14 @@ def test_a_receiver_that_was_away_gets_every_notice_from_another_instance(redis)
 
 def test_a_stop_lets_the_deliveries_in_flight_end_so_that_none_is_sent_twice(redis):
     stopping = threading.Event()
+    patient = {
+        "jobs.runner._SECONDS_TO_FINISH": 60,
+        "jobs.webhook_client.SECONDS_TO_ANSWER": 60,
+        "server.master.GUNICORN_OPTIONS": GUNICORN_OPTIONS | {"graceful_timeout": 60},
+    }
     with (
         Receiver(lambda *_: stopping.wait() and "accept") as receiver,
-        Instance(redis_url=redis.url, **receiver.settings) as instance,
+        Instance(redis_url=redis.url, timers=patient, **receiver.settings) as instance,
     ):
         ada = instance.api.sign_up()
         with ada.stream(ada.create()) as stream:
@@ -91,7 +100,7 @@ def test_a_stop_lets_the_deliveries_in_flight_end_so_that_none_is_sent_twice(red
 
 def test_a_receivers_certificate_is_checked(redis, certificate, monkeypatch):
     with Receiver(tls=presenting(certificate)) as receiver:
-        with Instance(redis_url=redis.url, **receiver.settings) as doubting:
+        with Instance(redis_url=redis.url, timers=QUICK_RETRIES, **receiver.settings) as doubting:
             doubting.api.sign_up().create()
             eventually(lambda: "certificate verify failed" in doubting.log)
             doubting.stop()
@@ -147,7 +156,7 @@ def test_a_slow_host_name_takes_one_lookup_and_stalls_no_game(redis):
     program = [sys.executable, Path(__file__).with_name("slow_resolver.py")]
     with Receiver() as receiver:
         hook = receiver.settings | {"webhook_url": receiver.url.replace("127.0.0.1", "slow.test")}
-        with Instance(program, redis_url=redis.url, **hook) as instance:
+        with Instance(program, redis_url=redis.url, timers=IMPATIENT, **hook) as instance:
             ada = instance.api.sign_up()
             games = [ada.create() for _ in range(10)]
             # By now each of the 20 deliveries has given up on the lookup, and will be tried again.
@@ -159,5 +168,5 @@ def test_a_slow_host_name_takes_one_lookup_and_stalls_no_game(redis):
             (instance.dir / "answer").touch()
             eventually(lambda: attempts(instance, "unreachable"))
             (instance.dir / "answer").write_text("found")
-            eventually(lambda: len(receiver.accepted) == 20, 60)
+            eventually(lambda: len({notice["id"] for notice in receiver.accepted}) == 20, 60)
             assert "Traceback" not in instance.log

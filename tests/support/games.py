@@ -2,6 +2,8 @@
 
 from random import Random
 
+AT_THE_DEAL = 3  # the version of a game of two, once both have joined and it has started
+
 
 def seated(*players, **options):
     """A game that all these players have joined, as its creator sees it."""

@@ -75,8 +75,11 @@ class Server:
             self.__exit__()
             raise
 
-    def __exit__(self, *_):
+    def __exit__(self, failure=None, *_):
         self.kill()
+        if failure and self.process:  # pytest shows this with the failure.
+            notices = [line for line in self.log.splitlines() if not line.startswith("{")]
+            print(f"--- {type(self).__name__} on port {self.port}", *notices[-15:], sep="\n")
         shutil.rmtree(self.dir, ignore_errors=True)
 
     @property

@@ -48,9 +48,9 @@ class TimerLoader(SourceFileLoader):
             match statement:
                 case ast.Assign(targets=[ast.Name(id=constant)]) | ast.AnnAssign(target=ast.Name(id=constant)):
                     if constant in timers:
-                        statement.value = ast.Constant(timers.pop(constant))
+                        statement.value = ast.parse(repr(timers.pop(constant)), mode="eval").body
         assert not timers, f"{name} does not itself assign {', '.join(timers)}"
-        return compile(ast.fix_missing_locations(tree), self.path, "exec")
+        return compile(tree, self.path, "exec")
 
 
 secrets.token_hex = token_hex

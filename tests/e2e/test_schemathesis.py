@@ -12,7 +12,7 @@ def test_schemathesis_finds_no_fault(instances, tmp_path):
     ada = instance.api.sign_up()
     game = ada.create(bots=["easy", "hard"], rules={"early_books": True}, practice={"seed": "fuzz"})
     (tmp_path / "schemathesis.toml").write_text(
-        f'hooks = "{ROOT}/tests/clients/schemathesis_hooks.py"\n'
+        f'hooks = "{ROOT}/tests/e2e/schemathesis_hooks.py"\n'
         f'[dictionaries.games]\nvalues = ["{game["id"]}", "{ada.create(max_seats=6)["id"]}"]\n'
         '[parameters]\n"path.id" = { dictionary = "games", probability = 0.8 }\n"query.wait" = 0\n'
     )
