@@ -78,7 +78,7 @@ class Server:
     def __exit__(self, failure=None, *_):
         self.kill()
         if failure and self.process:  # pytest shows this with the failure.
-            notices = [line for line in self.log.splitlines() if not line.startswith("{")]
+            notices = [line for line in self.log.splitlines() if '"route":' not in line]
             print(f"--- {type(self).__name__} on port {self.port}", *notices[-15:], sep="\n")
         shutil.rmtree(self.dir, ignore_errors=True)
 
