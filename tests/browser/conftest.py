@@ -1,27 +1,22 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.browser.visitor import PATIENCE_MS, Visitor
-from tests.support.processes import Instance
+from tests.support.chromium import running_chromium
+from tests.support.processes import Instance, RedisServer
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "These tests need chromium on the PATH."
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="session")
 def server():
-    with Instance() as instance:
+    with RedisServer() as redis, Instance(redis_url=redis.url) as instance:
         yield instance
 
 

@@ -68,7 +68,7 @@ def test_cards_that_the_giving_setting_hands_over_do_not_count_as_a_move(visit, 
 
 
 def test_a_quick_match_warns_of_its_first_time_out_until_the_player_has_shown_up(visit, ada, bo, time_out):
-    # A quick match cannot be seeded, but a hand of three holds no book, so every deal starts the same way.
+    # A hand of three holds no book, so every deal starts the same way.
     options = {"bots_after": 0, "rules": {"hand_size": 3}}
     game = [player.call("POST", "/v1/match", options).ok for player in (ada, bo)][-1]
     first, second = visit(ada, game), visit(bo, game)

@@ -22,6 +22,8 @@ from tests.browser.visitor import story
 from tests.support.processes import ROOT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.release
+
 NOT_CLICKABLE = (
     ElementClickInterceptedException,
     ElementNotInteractableException,

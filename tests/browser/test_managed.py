@@ -12,8 +12,8 @@ from tests.support.processes import Instance
 
 
 @pytest.fixture(scope="module")
-def backend_server():
-    with Instance(admin_key=ADMIN_KEY) as instance:
+def backend_server(redis_server):
+    with Instance(redis_url=redis_server.url, admin_key=ADMIN_KEY) as instance:
         yield instance
 
 
@@ -74,12 +74,13 @@ def test_the_lobby_goes_on_once_a_suspension_is_lifted(visit, backend_server, ad
     visitor = visit(player, at=backend_server)
     visitor.expect_failed_requests("403")
     assert suspend(admin, player).ok
+    visitor.page.clock.install()
     visitor.page.goto("/")
     expect(visitor.notices).to_contain_text("Your player is suspended.")
 
     assert suspend(admin, player, False).ok
     assert organize(admin, player, bots=["easy"], practice={"seed": "suspended"}).ok
-    expect(visitor.page).to_have_title("Your turn · Go Fish")
+    visitor.until(lambda: visitor.page.clock.run_for(1000) or visitor.page.title() == "Your turn · Go Fish")
     expect(visitor.notices).to_be_empty()
 
 

@@ -15,11 +15,15 @@ from tests.support.results import rated_win, results_of, stats_of, won_by
 from tests.support.waiting import eventually
 
 
-@pytest.fixture
-def server():
-    """One for each test, since they all share the ladder `match`."""
-    with Instance(admin_key=ADMIN_KEY) as instance:
+@pytest.fixture(scope="module")
+def server(redis_server):
+    with Instance(redis_url=redis_server.url, admin_key=ADMIN_KEY) as instance:
         yield instance
+
+
+@pytest.fixture
+def api(server, store):  # `store` empties Redis, since these tests would otherwise share their ladders.
+    return server.api
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Stream libraries follow a game through a heartbeat, a dropped connection and its end."""
 
 import json
-import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,9 +15,9 @@ from urllib.parse import urlencode
 import httpx
 import pytest
 from httpx_sse import connect_sse
-from playwright.sync_api import sync_playwright
 
 from tests.clients.tools import serving
+from tests.support.chromium import running_chromium
 from tests.support.games import move_once, play_out, seqs
 from tests.support.processes import Instance
 from tests.support.waiting import eventually
@@ -46,7 +45,7 @@ def site(node_tools):
 
 @pytest.fixture(scope="module")
 def instance(site):
-    with Instance(cors_origins=site) as instance:
+    with Instance(cors_origins=site, timers={"services.live.waiters.TICK_SECONDS": 1}) as instance:
         yield instance
 
 
@@ -60,10 +59,8 @@ def tap(instance):
 
 @pytest.fixture(scope="module")
 def chromium():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(params=LIBRARIES)
@@ -125,5 +122,5 @@ def test_a_library_that_asks_again_after_the_end_stops(follow, instance):
     game = play_out(ada.create(bots=["easy"], practice={"seed": "streams"}), ada)
     follower = follow(f"{instance.url}/v1/games/{game['id']}/stream?after={game['version']}", ada.token)
 
-    eventually(follower.ended, seconds=15)
+    eventually(follower.ended)
     assert follower.messages() == []
