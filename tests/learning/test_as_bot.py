@@ -19,10 +19,11 @@ from tests.support.twins import PEOPLE
 COMMANDS = {"ask": commands.Ask, "give": commands.Give, "lay": commands.Lay}
 
 
-def test_a_bot_in_every_seat_sees_what_the_environment_shows_under_all_rules():
+@pytest.mark.parametrize("stride", [7, pytest.param(1, marks=pytest.mark.release)], ids=["a sample", "all"])
+def test_a_bot_in_every_seat_sees_what_the_environment_shows_under_all_rules(stride):
     policy, games = Recorder(), 0
     choose = as_bot(policy)  # One bot for all the games, which have one id.
-    for seed, (seats, rules) in enumerate(every_table()):
+    for seed, (seats, rules) in list(enumerate(every_table()))[::stride]:
         setup = Setup(seats, read_rules(rules, seats))
         draft = Draft(empty_table("game", setup, 0, secret=b"", seed=str(seed)), 0)
         commands.Open(setup, give_policy="decide").perform(draft, PEOPLE[0])
@@ -39,7 +40,7 @@ def test_a_bot_in_every_seat_sees_what_the_environment_shows_under_all_rules():
             COMMANDS[action](**body).perform(draft, PEOPLE[seat])
         assert draft.table.is_over
         games += 1
-    assert games > 270
+    assert games > 270 / stride
 
 
 def episode(opponents, seed):

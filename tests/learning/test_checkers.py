@@ -11,24 +11,32 @@ from tests.learning.playing import every_table
 
 # The deal alone often ends the first of these games, and the second is often over before the last seat's turn.
 SHORT_GAMES = [(6, {"book_size": 2, "end": "stock_or_hand", "hand_size": 4}), (5, {"hand_size": 10, "giving": "all"})]
-TABLES = [(2, None), *SHORT_GAMES, *every_table()]
-
-pytestmark = [
-    pytest.mark.parametrize(("seats", "rules"), TABLES),
-    pytest.mark.filterwarnings("error", "ignore:Environment has not defined a render"),
+# A sample of the combinations is checked on every change, and the rest before a release.
+COMBINATIONS = [
+    pytest.param(*table, marks=pytest.mark.release if number % 13 else ()) for number, table in enumerate(every_table())
 ]
+at_every_table = pytest.mark.parametrize(("seats", "rules"), [(2, None), *SHORT_GAMES, *COMBINATIONS])
+
+pytestmark = pytest.mark.filterwarnings(
+    "error",
+    "ignore:An action that the mask forbids",  # Gymnasium's checker ignores the mask.
+    "ignore:.*Not able to test alternative render modes",  # It can do that only for an environment in its registry.
+    "ignore:Observation.*(probably should be|is not a NumPy array)",  # Older PettingZoos frown on any action mask.
+)
 
 
+@at_every_table
 def test_pettingzoos_checks_pass(seats, rules):
-    table = env(seats, rules)
+    table = env(seats, rules, render_mode="ansi")
     for agent in table.possible_agents:
         table.action_space(agent).seed(0)
     api_test(table)
     seed_test(partial(env, seats, rules))
 
 
+@at_every_table
 def test_gymnasiums_check_passes(seats, rules):
-    table = single_agent_env(["medium", "easy", "hard", "medium", "easy"][: seats - 1], rules)
+    table = single_agent_env(["medium", "easy", "hard", "medium", "easy"][: seats - 1], rules, render_mode="ansi")
     table.reset(seed=0)
     table.action_space.seed(0)
-    check_env(table, skip_render_check=True)
+    check_env(table)

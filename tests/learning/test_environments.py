@@ -4,6 +4,7 @@ import pickle
 import re
 import subprocess
 import sys
+import warnings
 from random import Random
 
 import numpy as np
@@ -82,11 +83,12 @@ def test_a_game_that_ends_before_anybody_can_choose_is_dealt_again():
         assert legal(learner.reset(seed=seed)[0])
 
 
-# A give that nobody awaits, a seat that is not there, a lay without early_books, and things that are no action.
-ILLEGAL = [65, 13, 67, 93, -1, None, 1.5, "8", np.array([1, 2])]
+# A give that nobody awaits, a seat that is not there, and a lay without early_books.
+ILLEGAL = [65, 13, 67]
+NO_ACTIONS = [93, -1, None, 1.5, float("nan"), "8", np.array([1, 2]), np.array([]), [[1], [2, 3]], {"rank": "8"}]
 
 
-@pytest.mark.parametrize("action", ILLEGAL)
+@pytest.mark.parametrize("action", ILLEGAL + NO_ACTIONS)
 def test_an_illegal_action_raises_and_changes_nothing(action):
     table = env()
     table.reset(seed=0)
@@ -100,20 +102,57 @@ def test_an_illegal_action_raises_and_changes_nothing(action):
 def test_an_illegal_action_loses_the_learner_its_game(action):
     table = single_agent_env(rules={"giving": "all"})
     table.reset(seed=0)
-    observation, *rest = table.step(action)
+    with pytest.warns(UserWarning, match="action_mask"):
+        observation, *rest = table.step(action)
     assert rest == [-0.5, True, False, {"illegal": True}]
     assert not legal(observation) and not table.action_masks().any()
     with pytest.raises(ResetNeeded):
         table.step(0)
 
 
-@pytest.mark.parametrize("kind", [np.int64, np.uint8, np.array])
-def test_numpys_integers_are_actions_too(kind):
+def test_ignoring_the_mask_is_warned_of_once(recwarn):
+    warnings.simplefilter("always")
+    table = single_agent_env()
+    for seed in range(3):
+        table.reset(seed=seed)
+        assert table.step(13)[-1] == {"illegal": True}
+    assert len(recwarn) == 1
+
+
+@pytest.mark.parametrize("action", NO_ACTIONS)
+def test_what_is_no_action_raises_and_the_learners_game_goes_on(action):
+    table = single_agent_env()
+    observation, _ = table.reset(seed=0)
+    with pytest.raises(ValueError, match="one whole number from 0 to 92"):
+        table.step(action)
+    assert table.step(legal(observation)[0])[-1] == {"illegal": False}
+
+
+def in_a_batch(number):
+    return np.array([number])
+
+
+def in_a_batch_of_floats(number):
+    return np.array([[number]], np.float32)
+
+
+def in_a_list(number):
+    return [number]
+
+
+@pytest.mark.parametrize(
+    "kind", [np.int64, np.uint8, np.array, float, np.float32, in_a_batch, in_a_batch_of_floats, in_a_list]
+)
+def test_an_action_is_played_in_any_form_that_policies_give(kind):
     table, other = env(), env()
     other.reset(seed=np.int64(3))
     for observation, action in random_play(table, 3):
         assert as_lists(other.last()[0]) == as_lists(observation)
         other.step(kind(action))
+    plain, learner = single_agent_env(), single_agent_env()
+    action = legal(plain.reset(seed=3)[0])[-1]
+    learner.reset(seed=3)
+    assert as_lists(learner.step(kind(action))[0]) == as_lists(plain.step(action)[0])
 
 
 @pytest.mark.parametrize("use", [lambda: env().step(0), lambda: env().observe("player_0"), lambda: env().last()])
@@ -140,6 +179,8 @@ def test_a_copy_plays_on_by_itself():
         (lambda: env(rules={"givng": "all"}), "Did you mean giving"),
         (lambda: env(rules={"book_size": 5}), "book_size: Must be a whole number from 2 to 4"),
         (lambda: env(6, {"hand_size": 9}), "hand_size: Must be at most 8 with 6 seats"),
+        (lambda: env(render_mode="human"), 'render_mode must be "ansi" or None'),
+        (lambda: single_agent_env(render_mode="rgb_array"), 'render_mode must be "ansi" or None'),
         (lambda: single_agent_env([]), "opponents must be 1 to 5 of easy, medium, hard"),
         (lambda: single_agent_env(["easy"] * 6), "opponents must be 1 to 5"),
         (lambda: single_agent_env(["expert"]), "opponents must be 1 to 5"),

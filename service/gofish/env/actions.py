@@ -4,7 +4,8 @@ An ask names its target by `place`, the number of seats after the asker, so that
 """
 
 import operator
-from typing import SupportsIndex
+from contextlib import suppress
+from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -14,7 +15,7 @@ from gofish.domain.engine.cards import RANKS
 from gofish.domain.engine.moves import Amount, Ask, Give, Lay, Move
 from gofish.domain.engine.view import SeatView
 
-Action = SupportsIndex  # Python's integers, NumPy's, and PyTorch's tensors of one integer
+Action = SupportsIndex | SupportsFloat  # a whole number of any type, or an array or a tensor that holds just one
 
 _AMOUNTS: tuple[Amount, ...] = ("one", "all")
 _MOVES: list[Move] = [
@@ -29,7 +30,11 @@ _NUMBER_OF_ASK = {(move.rank, move.target): number for move, number in _NUMBER_O
 ACTION_COUNT = len(_MOVES)
 
 
-def action_space() -> spaces.Discrete[np.int64]:
+class IllegalActionError(ValueError):
+    """The action is in the action space, but its mask forbids it now."""
+
+
+def action_space() -> "spaces.Discrete[np.int64]":  # In quotes, since older Gymnasiums take no type there.
     return spaces.Discrete(ACTION_COUNT)
 
 
@@ -39,20 +44,29 @@ def action_mask(view: SeatView) -> NDArray[np.int8]:
 
 
 def move_for(action: Action | None, view: SeatView) -> Move:
-    """The move that an action stands for. Raises `ValueError` unless it is legal for this seat now."""
-    try:
-        number = operator.index(action)  # type: ignore[arg-type]
-    except TypeError:
-        raise ValueError(f"An action is one whole number from 0 to {ACTION_COUNT - 1}, not {action!r}.") from None
-    flags = _legal_flags(view)
-    if not (0 <= number < ACTION_COUNT and flags[number]):
+    """The move that an action stands for. Raises `IllegalActionError`, or `ValueError` if it is no action at all."""
+    number, flags = _number_of(action), _legal_flags(view)
+    if not flags[number]:
         legal = [each for each, flag in enumerate(flags) if flag]
-        raise ValueError(f"Action {number} is not legal now. The action_mask allows {legal}.")
+        raise IllegalActionError(f"Action {number} is not legal now. The action_mask allows {legal}.")
     match move := _MOVES[number]:
         case Ask(rank, int(place)):
             return Ask(rank, (view.seat + place) % len(view.board.card_counts))
         case _:
             return move
+
+
+def _number_of(action: Any) -> int:
+    """Policies return their choice as whatever their library computes with: often a batch of one, or a float."""
+    number = action
+    with suppress(TypeError, ValueError, RuntimeError):  # PyTorch raises the last for a tensor of several numbers.
+        if hasattr(action, "item"):
+            number = action.item()
+        elif not isinstance(action, int):
+            number = operator.index(action) if isinstance(action, SupportsIndex) else np.asarray(action).item()
+    if not isinstance(number, int | float) or number not in range(ACTION_COUNT):
+        raise ValueError(f"An action is one whole number from 0 to {ACTION_COUNT - 1}, not {action!r}.")
+    return int(number)
 
 
 def _legal_flags(view: SeatView) -> bytearray:

@@ -1,6 +1,7 @@
 """The PettingZoo environment, in which the caller plays every seat."""
 
 import operator
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,23 +18,24 @@ from gofish.env.actions import Action, action_space, move_for
 from gofish.env.episodes import DealSeeds, final_reward
 from gofish.env.history import History
 from gofish.env.observation import Observation, observation_space, observe
+from gofish.env.rendering import NO_RENDER_MODE, RENDER_MODES, checked_render_mode, table_text
 from gofish.tools.arena.rules import read_rules
 
 _EVERY_SEAT_DECIDES: list[GivePolicy] = ["decide"] * MAX_SEATS
 
 
-def env(seats: int = 2, rules: Mapping[str, object] | None = None) -> "MultiAgentEnv":
+def env(seats: int = 2, rules: Mapping[str, object] | None = None, render_mode: str | None = None) -> "MultiAgentEnv":
     """A PettingZoo AEC environment with the agents `player_0` and up. `rules` is a dict as in the API."""
     if seats not in range(MIN_SEATS, MAX_SEATS + 1):
         raise ValueError(f"seats must be a whole number from {MIN_SEATS} to {MAX_SEATS}, not {seats!r}.")
-    return MultiAgentEnv(int(seats), read_rules(rules or {}, int(seats)))
+    return MultiAgentEnv(int(seats), read_rules(rules or {}, int(seats)), checked_render_mode(render_mode))
 
 
 class MultiAgentEnv(AECEnv[str, Observation, Action | None]):
-    metadata = {"name": "gofish_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
-    render_mode = None
+    metadata = {"name": "gofish_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, seats: int, rules: Rules) -> None:
+    def __init__(self, seats: int, rules: Rules, render_mode: str | None = None) -> None:
+        self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self.agents = []
         self.agent_selection = self.possible_agents[0]
@@ -70,6 +72,18 @@ class MultiAgentEnv(AECEnv[str, Observation, Action | None]):
             return
         move = move_for(action, view_of(game, game.to_move))
         self._advance(play(game, game.to_move, move, _EVERY_SEAT_DECIDES))
+
+    def render(self) -> str | None:
+        """The table as `agent_selection` sees it."""
+        if not self.render_mode:
+            warnings.warn(NO_RENDER_MODE, stacklevel=2)
+            return None
+        if not self._game:
+            raise ResetNeeded("Call reset() before render().")
+        return table_text(self._game, self.possible_agents.index(self.agent_selection), self.possible_agents)
+
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo's checks demand this of an environment that renders."""
 
     def _playable_deal(self) -> Outcome:
         """Under some rules the deal itself can end the game. PettingZoo wants live agents, so skip those deals."""

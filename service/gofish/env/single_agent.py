@@ -1,5 +1,6 @@
 """The Gymnasium environment, in which the caller plays one seat and built-in bots play the others."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,26 +19,33 @@ from gofish.domain.table.draft import Draft
 from gofish.domain.table.events import TableEvent
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import Person, Setup, Table
-from gofish.env.actions import ACTION_COUNT, Action, action_mask, action_space, move_for
+from gofish.env.actions import ACTION_COUNT, Action, IllegalActionError, action_mask, action_space, move_for
 from gofish.env.episodes import DealSeeds, final_reward
 from gofish.env.history import History
 from gofish.env.observation import Observation, observation_space, observe
+from gofish.env.rendering import NO_RENDER_MODE, RENDER_MODES, checked_render_mode, table_text
 from gofish.tools.arena.rules import read_rules
 
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]  # observation, reward, terminated, truncated, info
 
 _LEARNER = Person("learner", "Learner")
 _LEVELS: dict[str, Level] = {level: level for level in STRATEGIES}
+_MASK_IGNORED = (
+    "An action that the mask forbids has ended the episode as a loss. Most actions are illegal at any moment, so "
+    'choose among those of observation["action_mask"]. With sb3-contrib, pass action_masks to predict(), and take '
+    "evaluate_policy from sb3_contrib.common.maskable.evaluation."
+)
 
 
 def single_agent_env(
-    opponents: Sequence[str] = ("medium",), rules: Mapping[str, object] | None = None
+    opponents: Sequence[str] = ("medium",), rules: Mapping[str, object] | None = None, render_mode: str | None = None
 ) -> "SingleAgentEnv":
     """A Gymnasium environment against built-in bots, who sit after the learner in the order given."""
     names = [opponents] if isinstance(opponents, str) else list(opponents)
     if not 1 <= len(names) < MAX_SEATS or any(str(name).lower() not in _LEVELS for name in names):
         raise ValueError(f"opponents must be 1 to {MAX_SEATS - 1} of {', '.join(_LEVELS)}, not {opponents!r}.")
-    return SingleAgentEnv([_LEVELS[name.lower()] for name in names], read_rules(rules or {}, len(names) + 1))
+    levels = [_LEVELS[name.lower()] for name in names]
+    return SingleAgentEnv(levels, read_rules(rules or {}, len(names) + 1), checked_render_mode(render_mode))
 
 
 class _Episode:
@@ -46,6 +54,7 @@ class _Episode:
     def __init__(self, opponents: Sequence[Level], rules: Rules, seat: int, seed: str) -> None:
         seats = len(opponents) + 1
         self.seat = seat
+        self.is_over = False
         self.history = History(seats)
         draft = Draft(empty_table("episode", Setup(seats, rules), now=0, secret=b"", seed=seed), now=0)
         for each in range(seats):
@@ -67,6 +76,11 @@ class _Episode:
     def observe(self) -> Observation:
         return observe(self.view, self.history)
 
+    def render(self) -> str:
+        names = [sitter.bot or "learner" for sitter in self._table.seats]
+        text = table_text(self.game, self.seat, names)
+        return f"{text}\nlearner chose an illegal action, and lost." if self.is_over and not self.game.result else text
+
     def play(self, move: Move) -> None:
         """Make the learner's move, and the bots' replies."""
         draft = Draft(self._table, now=0)
@@ -81,7 +95,10 @@ class _Episode:
 
 
 class SingleAgentEnv(Env[Observation, Action]):
-    def __init__(self, opponents: Sequence[Level], rules: Rules) -> None:
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, opponents: Sequence[Level], rules: Rules, render_mode: str | None = None) -> None:
+        self.render_mode = render_mode
         self.observation_space = observation_space()
         self.action_space = action_space()
         self._opponents = opponents
@@ -89,6 +106,7 @@ class SingleAgentEnv(Env[Observation, Action]):
         self._seats = len(opponents) + 1
         self._seeds = DealSeeds()
         self._episode: _Episode | None = None
+        self._has_warned_of_masks = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -107,11 +125,14 @@ class SingleAgentEnv(Env[Observation, Action]):
     def step(self, action: Action) -> Step:
         """An illegal action loses the game instead of raising, because Gymnasium's checker ignores the mask."""
         episode = self._episode
-        if not episode:
+        if not episode or episode.is_over:
             raise ResetNeeded("No game is running. Call reset() before step().")
         try:
             move = move_for(action, episode.view)
-        except ValueError:
+        except IllegalActionError:
+            if not self._has_warned_of_masks:
+                self._has_warned_of_masks = True
+                warnings.warn(_MASK_IGNORED, stacklevel=1)  # From one place, so Python shows it once for all copies.
             return self._end(episode, winners=(), is_illegal=True)
         episode.play(move)
         if result := episode.game.result:
@@ -120,12 +141,21 @@ class SingleAgentEnv(Env[Observation, Action]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal, under the name and type that sb3-contrib looks for. None are between games."""
-        if not self._episode:
+        if not self._episode or self._episode.is_over:
             return np.zeros(ACTION_COUNT, np.bool_)
         return action_mask(self._episode.view).astype(np.bool_)
 
+    def render(self) -> Any:
+        """The table as the learner sees it, as text."""
+        if not self.render_mode:
+            warnings.warn(NO_RENDER_MODE, stacklevel=2)
+            return None
+        if not self._episode:
+            raise ResetNeeded("Call reset() before render().")
+        return self._episode.render()
+
     def _end(self, episode: _Episode, winners: tuple[int, ...], *, is_illegal: bool) -> Step:
-        self._episode = None
+        episode.is_over = True
         observation = episode.observe()
         observation["action_mask"][:] = 0  # after an illegal action the engine's game is still running
         return observation, final_reward(episode.seat, winners, self._seats), True, False, {"illegal": is_illegal}
