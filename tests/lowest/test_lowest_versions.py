@@ -3,20 +3,37 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.games import play_out
 from tests.support.processes import ROOT, Instance
 from tests.support.receiver import Receiver
 from tests.support.waiting import eventually
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}  # as curl -d sends it
+UV = [sys.executable, "-m", "uv", "--quiet"]
 
 
-def test_a_game_is_played_on_the_lowest_versions(tmp_path):
-    uv, python = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "venv/bin/python"
-    subprocess.run([*uv, "venv", "--python", sys.executable, tmp_path / "venv"], check=True)
-    lowest = ["--python", python, "--resolution", "lowest-direct", "-r", ROOT / "pyproject.toml", "--extra", "local"]
-    subprocess.run([*uv, "pip", "install", *lowest, ROOT], check=True)
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    venv = tmp_path_factory.mktemp("lowest")
+    subprocess.run([*UV, "venv", "--python", sys.executable, venv], check=True)
+    install = [*UV, "pip", "install", "--python", venv / "bin/python"]
+    # On a newer Python, the lowest NumPy is the oldest that was built for it.
+    lowest = ["--resolution", "lowest-direct", "--only-binary", "numpy", "--extra", "local", "--extra", "env"]
+    subprocess.run([*install, *lowest, "-r", ROOT / "pyproject.toml", ROOT], check=True)
+    subprocess.run([*install, "hypothesis", "jsonschema-rs", "psutil", "pytest", "requests"], check=True)
+    return venv / "bin/python"
 
+
+def test_the_learning_environment_passes_its_tests_on_the_lowest_versions(python):
+    examples = [f"--ignore=tests/learning/test_{name}_example.py" for name in ("mcp", "train")]
+    subprocess.run(
+        [python, "-m", "pytest", "-q", "-m", "not release", "tests/learning", *examples], cwd=ROOT, check=True
+    )
+
+
+def test_a_game_is_played_on_the_lowest_versions(python):
     with Receiver() as receiver, Instance(program=[python.with_name("gofish")], **receiver.settings) as instance:
         ada = instance.api.sign_up()
         assert play_out(ada.create(bots=["hard"]), ada)["status"] == "finished"
