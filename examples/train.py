@@ -1,7 +1,7 @@
 """Train an agent against the `medium` bot, then enter it in the arena: python train.py [--steps N] [--games N]
 
 It needs the extra `env`, PyTorch and sb3-contrib; docs/learning.md says how to install them. The agent is saved as
-agent.zip in the current directory. From there, `path/to/train.py:choose` plays it wherever a bot can be named.
+agent.zip in the current directory. From there, `path/to/train.py` plays it wherever a bot can be named.
 """
 
 import argparse
@@ -78,7 +78,7 @@ def main():
         "-m",
         "gofish",
         "arena",
-        f"agent={__file__}:choose",
+        f"agent={__file__}",
         "medium",
         "--games",
         str(options.games),
