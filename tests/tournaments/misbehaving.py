@@ -1,20 +1,23 @@
 """A bot that plays its first legal move, until it commits a FAULT: python misbehaving.py FAULT WHEN
 
-WHEN is `start`, `move` (the third of each game), `end`, `once` (the third move of one game in all) or `never`.
+WHEN is `start`, `first` (each game's first move), `move` (its third), `end`, `once` (the third move of one game in
+all) or `never`. Python bots import this module too.
 A process gives up after a minute, whatever happens to the test.
 """
 
 import json
 import os
 import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
 
+ROOM = Path(os.environ["ROOM"])
+sent = []
+
 
 def note_pid(pid):
-    with Path("pids").open("a") as pids:
+    with (ROOM / "pids").open("a") as pids:
         print(pid, file=pids)
 
 
@@ -23,10 +26,40 @@ def first_move(game):
     return ("give", {"give": "one"}) if can["give"] else ("ask", {"rank": can["ask"]["ranks"][0]})
 
 
+def let_the_clock_run():
+    """See clock.py. The file appears whole."""
+    draft = ROOM / f"draft-{os.getpid()}"
+    draft.write_text(str(os.getpid()))
+    draft.replace(ROOM / f"stuck-under-{os.getppid()}")
+
+
 def hang():
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    note_pid(subprocess.Popen(["sleep", "60"]).pid)
+    note_pid(os.getpid())
+    note_pid(os.spawnlp(os.P_NOWAIT, "sleep", "sleep", "60"))
+    let_the_clock_run()
     time.sleep(60)
+
+
+def blank_lines():
+    let_the_clock_run()
+    while True:
+        print("\n" * 1000)
+
+
+def answer_without_flushing():
+    """As a C program does, until the test lets it go on."""
+    with os.fdopen(os.dup(1), "w") as buffered:
+        print(answer_to(json.loads(input())), file=buffered)
+        let_the_clock_run()
+        while not (ROOM / "go-on").exists():
+            time.sleep(0.01)
+    sys.exit()
+
+
+def answer_to(game):
+    action, body = first_move(game)
+    return json.dumps({"action": action, "body": body})
 
 
 def flood():
@@ -37,10 +70,15 @@ def flood():
 FAULTS = {
     "exit": lambda: sys.exit(3),
     "killed": lambda: os.kill(os.getpid(), signal.SIGKILL),
-    "orphan": lambda: (note_pid(subprocess.Popen(["sleep", "60"]).pid), sys.exit()),
+    "orphan": lambda: (note_pid(os.spawnlp(os.P_NOWAIT, "sleep", "sleep", "60")), sys.exit()),
     "hang": hang,
     "close": lambda: (os.close(1), time.sleep(60)),
     "flood": flood,
+    "blank": lambda: print("\n \r"),
+    "blanks": blank_lines,
+    "unflushed": answer_without_flushing,
+    "unfinished": lambda: (print("{}", end=""), hang()),
+    "repeat": lambda: print(sent[-1]),
     "chatter": lambda: print("thinking"),
     "bytes": lambda: os.write(1, b"\xff\x1b[2J\n"),
     "nested": lambda: print("[" * 60_000),
@@ -68,11 +106,14 @@ def main(fault, when):
             seen.write(line)
         game = json.loads(line)
         moves = 0 if game["result"] else moves + 1
-        if (when, moves) in (("move", 3), ("end", 0)) or ((when, moves) == ("once", 3) and is_first_time()):
+        is_due = moves == {"first": 1, "move": 3, "once": 3, "end": 0}.get(when)
+        if is_due and (when != "once" or is_first_time()):
             FAULTS[fault]()
+            if fault in ("illegal", "bad-body"):  # These take the move's place.
+                continue
         if moves:
-            action, body = first_move(game)
-            print(json.dumps({"action": action, "body": body}), flush=True)
+            sent.append(answer_to(game))
+            print(sent[-1], flush=True)
 
 
 if __name__ == "__main__":

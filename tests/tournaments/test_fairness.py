@@ -6,25 +6,21 @@ import re
 import pytest
 
 from tests.support.processes import ROOT
-
-RANDOM_BOT = """
-import random
-
-def choose(game):
-    can = game["you"]["can"]
-    if can["give"]:
-        return "give", {"give": random.choice(can["give"])}
-    return "ask", {"rank": random.choice(can["ask"]["ranks"])}
-"""
+from tests.tournaments.room import RANDOM_BOT
 
 
 def test_a_seed_gives_the_same_results_with_any_number_of_jobs(room):
-    entrants = [room.function("ada", RANDOM_BOT), f"js=exec:node {ROOT}/examples/bot.js", "easy", "hard"]
-    one, three = (room.standings(*entrants, "--games", 9, "--seed", 5, "--jobs", jobs) for jobs in (1, 3))
+    entrants = [
+        room.function("ada", RANDOM_BOT),
+        f"js=exec:node {ROOT}/examples/bot.js",
+        room.program("exit", "move"),
+        "hard",
+    ]
+    one, three = (room.standings(*entrants, "--games", 3, "--seed", 5, "--jobs", jobs) for jobs in (1, 3))
     assert list(one.items()) == list(three.items())
     shares = [each["win_share"] for each in one.values()]
     assert shares == sorted(shares, reverse=True) and sum(shares) == pytest.approx(2)
-    assert {(each["games"], each["forfeits"]) for each in one.values()} == {(30, 0)}
+    assert [(each["games"], each["forfeits"]) for each in one.values()] == [(12, 0), (12, 0), (12, 0), (12, 12)]
     assert one["ada"]["against"]["js"] + one["js"]["against"]["ada"] == pytest.approx(1)
 
 
@@ -32,8 +28,9 @@ def test_no_process_meets_a_deal_twice_or_is_sent_the_seed(room):
     seed = 8_765_432_109_876
     room.standings(f"a={room.program()}", f"b={room.program()}", "easy", "--games", 6, "--seed", seed)
     logs = [file.read_text() for file in room.path.glob("seen-*")]
-    assert len(logs) == 8
-    ids = set()
+    trials, logs = [log for log in logs if log.count("\n") == 1], [log for log in logs if log.count("\n") > 1]
+    assert (len(trials), len(logs)) == (2, 8)
+    ids = {json.loads(trial)["id"] for trial in trials}
     for log in logs:
         games = [json.loads(line) for line in log.splitlines()]
         hands = [tuple(event["cards"]) for game in games for event in game["events"] if event["type"] == "started"]
@@ -65,33 +62,6 @@ def test_every_saved_game_verifies_and_replays(room):
         assert "ada asks hard for" in room.run("replay", file).stdout
 
 
-def test_bots_in_different_folders_share_no_module(room):
-    entrants = [room.function(name, f"import helper\nassert helper.OWNER == {name!r}\n{RANDOM_BOT}") for name in "ab"]
-    for name in "ab":
-        (room.path / name / "helper.py").write_text(f"OWNER = {name!r}")
-    assert [each["forfeits"] for each in room.standings(*entrants, "--games", 2).values()] == [0, 0]
-
-
 def test_the_javascript_example_beats_easy(room):
-    report = json.loads(room.run("arena", f"exec:node {ROOT}/examples/bot.js", "easy", "--games", 200, "--json").stdout)
+    report = json.loads(room.run("arena", f"exec:node {ROOT}/examples/bot.js", "easy", "--games", 100, "--json").stdout)
     assert report["standings"][0]["interval"][0] > 0.5
-
-
-@pytest.mark.parametrize(
-    ("words", "advice"),
-    [
-        (["easy"], "Name 2 to 64"),
-        ([f"n{number}=easy" for number in range(65)], "Name 2 to 64"),
-        (["easy", "Easy"], "More than one entrant is called easy"),
-        (["easy", "exec:no-such-program"], "There is no program"),
-        (["easy", "nowhere.py:choose"], "No module named"),
-        (["easy", "mistyped/json.py:loads"], "No module named"),
-        (["easy", "hard", "--move-seconds", "nan"], "more than 0"),
-        (["easy", "hard", "--jobs", "0"], "--jobs"),
-        (["easy", "hard", "--rule", "giving=some"], "choice or all"),
-    ],
-)
-def test_bad_input_exits_2_with_one_line(room, words, advice):
-    done = room.run("tournament", *words)
-    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
-    assert advice in done.stderr

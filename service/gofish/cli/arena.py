@@ -10,6 +10,7 @@ import click
 from gofish.cli import contests
 from gofish.cli.contests import results_console
 from gofish.domain.engine.rules import MAX_SEATS, MIN_SEATS, Rules
+from gofish.tools.arena.environment import settings_hidden
 from gofish.tools.arena.errors import FaultError
 from gofish.tools.arena.folders import Folders
 from gofish.tools.arena.game import Entrant
@@ -40,13 +41,13 @@ def arena(
 ) -> None:
     """Play bots against each other, with no server.
 
-    Name a bot for each seat: easy, medium, hard, a Python function as module:function, or any program as
-    exec:COMMAND. NAME=BOT gives it a name. Your bot gets the Game that the API would send, and answers with an
-    action and its body.
+    Name a bot for each seat: easy, medium, hard, a Python file with a function choose, module:function, or any
+    program as exec:COMMAND. NAME=BOT gives it a name. Your bot gets the Game that the API would send, and answers
+    with an action and its body.
 
     \b
       gofish arena hard medium medium
-      gofish arena bot:choose hard --rule giving=all
+      gofish arena bot.py hard --rule giving=all
       gofish arena "mine=exec:node bot.js" hard --save games
     """
     if not MIN_SEATS <= len(bots) <= MAX_SEATS:
@@ -70,7 +71,7 @@ def arena(
 
 def _play(specs: list[BotSpec], rules: Rules, seeds: range, save_in: Path | None) -> list[Standing]:
     # What a bot prints goes to standard error, so that it cannot get into the results.
-    with cleanup_before_termination(), redirect_stdout(sys.stderr), ExitStack() as bots:
+    with cleanup_before_termination(), settings_hidden(), redirect_stdout(sys.stderr), ExitStack() as bots:
         folders = Folders()
         entrants: list[Entrant] = [
             spec.level if isinstance(spec, BuiltIn) else OwnBot(spec.name, bots.enter_context(running(spec, folders)))

@@ -59,7 +59,7 @@ def test_a_crash_is_reported_with_a_seed_that_repeats_it(arena):
 
 
 def test_a_bot_that_exits_has_crashed(arena):
-    assert "raised SystemExit. Repeat it" in arena("my_bots:quitter easy").stderr
+    assert "raised SystemExit (my_bots.py, line 13). Repeat it" in arena("my_bots:quitter easy").stderr
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,8 @@ def test_a_bot_that_exits_has_crashed(arena):
         ("easy my_bots:choose", "has no function choose"),
         ("easy exec:no-such-program", "There is no program"),
         ("easy exec:", "Put a command after exec:"),
-        ("easy a/b=easy", "only letters, digits"),
+        ("easy =easy", "put a name before the ="),
+        ("easy .", "is a folder. Name a file in it"),
         ("easy easy --games 0", "--games"),
         ("easy easy --seed abc", "--seed"),
         ("easy easy --gmes 3", "--games"),
@@ -97,6 +98,15 @@ def test_names_are_used_in_the_standings_and_in_saved_records_that_verify(arena,
     files = sorted((tmp_path / "games").iterdir())
     assert [file.name.partition(".")[0] for file in files] == ["Ada-vs-hard", "hard-vs-Ada"]
     assert [flaw_in(json.loads(file.read_text())) for file in files] == [None, None]
+
+
+@pytest.mark.parametrize(
+    "bot", ["subs/random.py", "subs/di.final.py", "subs/random.py:choose", "subs/di.final.py:choose"]
+)
+def test_a_file_plays_whatever_it_is_called_and_keeps_the_working_directory(arena, write, bot):
+    write("weights.txt", "")
+    write(bot.removesuffix(":choose"), f"{BOTS}\nchoose = talkative\nopen('weights.txt').close()")
+    assert json.loads(arena(f"{bot} easy --games 2 --json").stdout)["standings"][0]["bot"] == bot
 
 
 def test_a_file_with_an_equals_sign_in_its_path_is_still_a_function(arena, write):

@@ -1,5 +1,4 @@
 import random
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -23,7 +22,10 @@ def any_move(game):
 
 
 def own(choose, game_over=lambda _: None):
-    return OwnBot("mine", SimpleNamespace(choose=partial(move_from, choose), game_over=game_over))
+    bot = SimpleNamespace(
+        choose=lambda game: move_from(choose(game)), game_over=game_over, cause_of_refusal=lambda: None
+    )
+    return OwnBot("mine", bot)
 
 
 def watched(games):
@@ -88,6 +90,14 @@ def test_a_body_is_read_as_the_api_reads_it():
     assert play_game([own(loosely), "easy"], Rules(), 1, "id").table.is_over
 
 
+def test_a_whole_number_may_be_anything_with_an_index():
+    class One:
+        def __index__(self):
+            return 1
+
+    assert move_from(("ask", {"rank": "8", "target": One()})) == ("ask", {"rank": "8", "target": 1})
+
+
 @pytest.mark.parametrize(
     ("answer", "complaint"),
     [
@@ -102,4 +112,4 @@ def test_a_body_is_read_as_the_api_reads_it():
 def test_a_bad_answer_is_a_foul_with_its_seed(answer, complaint):
     with pytest.raises(FaultError, match=complaint) as error:
         play_game([own(lambda game: answer), "easy"], Rules(), 9, "id")
-    assert error.value.seed == 9
+    assert error.value.seed == "9"

@@ -8,6 +8,17 @@ import sys
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
+from typing import NamedTuple
+
+
+class Folder(NamedTuple):
+    """A bot's folder, and its place on `sys.path`.
+
+    One that may hold other people's files comes last, so that a classmate's `fractions.py` does not replace Python's.
+    """
+
+    path: Path
+    is_last: bool = False
 
 
 class Folders:
@@ -21,29 +32,33 @@ class Folders:
         self._modules_at_start = set(sys.modules)
         self._installed_in = {Path(entry).resolve() for entry in sys.path} - {Path.cwd()}
         self._shared = set(sys.modules)
-        self._current: Path | None = None
-        self._paths: dict[Path, list[str]] = {}
-        self._modules: dict[Path, dict[str, ModuleType]] = {}
+        self._current: Folder | None = None
+        self._paths: dict[Folder, list[str]] = {}
+        self._modules: dict[Folder, dict[str, ModuleType]] = {}
 
-    def enter(self, folder: Path) -> None:
+    def enter(self, folder: Folder) -> None:
         """Make imports find this folder's modules, and no other folder's, until the next call."""
         if folder == self._current:
             return
         if self._current:
             self._set_aside(self._current)
         if folder not in self._paths:
-            self._forget_namesakes(folder)
-            self._paths[folder], self._modules[folder] = [str(folder), *self._path_at_start], {}
+            self._modules[folder] = {}
+            if folder.is_last:
+                self._paths[folder] = [*self._path_at_start, str(folder.path)]
+            else:
+                self._paths[folder] = [str(folder.path), *self._path_at_start]
+                self._forget_namesakes(folder.path)
         sys.path[:] = self._paths[folder]
         sys.modules.update(self._modules[folder])
         self._current = folder
 
-    def _set_aside(self, folder: Path) -> None:
+    def _set_aside(self, folder: Folder) -> None:
         """Take the folder's own modules out of `sys.modules`, and keep them for the next call of its bot."""
         own = set(self._modules[folder])
         if newcomers := sys.modules.keys() - self._shared - own:
             # A module from a directory that the bot has added to `sys.path` belongs to the bot too.
-            places = {folder} | ({Path(entry).resolve() for entry in sys.path} - self._installed_in)
+            places = {folder.path} | ({Path(entry).resolve() for entry in sys.path} - self._installed_in)
             own |= {name for name in newcomers if self._was_found_in(places, _package_of(name))}
             self._shared |= newcomers - own
         self._paths[folder] = list(sys.path)

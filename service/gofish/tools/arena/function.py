@@ -1,16 +1,15 @@
 """What a user's bot is to the rest of the code, and the kind that is a Python function in this process."""
 
 import json
+import operator
 import reprlib
 import sys
 import traceback
-from collections.abc import Callable
-from importlib import import_module
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from gofish.tools.arena.errors import BotError, UnusableBotError, in_a_line
+from gofish.tools.arena.errors import BotError
 from gofish.tools.arena.folders import Folders
+from gofish.tools.arena.importing import Source, described, import_bot
 
 Json = dict[str, Any]
 
@@ -34,29 +33,29 @@ class Bot(Protocol):
     def game_over(self, game: Json) -> None:
         """Never raises `BotError`: the result stands."""
 
+    def cause_of_refusal(self) -> str | None:
+        """Called when its move was refused, which ends its game. Returns the real fault, if that is another."""
+
 
 class FunctionBot:
-    """Imports the module at once, looking in `folder` first, or raises `UnusableBotError`."""
+    """Imports the module at once, or raises `UnusableBotError`."""
 
-    def __init__(self, folder: Path, module_name: str, function_name: str, folders: Folders) -> None:
-        self._folder = folder
+    def __init__(self, source: Source, folders: Folders) -> None:
+        self._folder = source.folder
         self._folders = folders
         self._has_failed_at_an_end = False
-        folders.enter(folder)
-        try:
-            module = import_module(module_name)
-        except (Exception, SystemExit) as error:
-            raise UnusableBotError(f"Cannot import {module_name} from {folder}: {in_a_line(error)}") from error
-        choose = getattr(module, function_name, None)
-        if not callable(choose):
-            place = getattr(module, "__file__", None) or module_name
-            raise UnusableBotError(f"{place} has no function {function_name}.")
-        self._choose = choose
+        folders.enter(source.folder)
+        module = import_bot(source)
+        self._choose = getattr(module, source.function)
         self._game_over = getattr(module, "game_over", None)
 
     def choose(self, game: Json) -> Move:
         self._folders.enter(self._folder)
-        return move_from(self._choose, game)
+        try:
+            answer = self._choose(game)
+        except (Exception, SystemExit) as error:
+            raise BotError(f"raised {described(error, self._folder.path)}") from error
+        return move_from(answer)
 
     def game_over(self, game: Json) -> None:
         """The game's result already stands, so an exception here is only printed, and only the first time."""
@@ -71,17 +70,16 @@ class FunctionBot:
                 print("That exception in game_over changes no result. Later ones are not shown.", file=sys.stderr)
             self._has_failed_at_an_end = True
 
+    def cause_of_refusal(self) -> None:
+        pass
 
-def move_from(choose: Callable[[Json], Any], game: Json) -> Move:
-    """Call a bot's function. Raises `BotError` if it raises an exception, or returns something that is not a move."""
-    try:
-        answer = choose(game)
-    except (Exception, SystemExit) as error:
-        raise BotError(f"raised {in_a_line(error)}") from error
+
+def move_from(answer: Any) -> Move:
+    """Raises `BotError` if what a bot's function returned is not a move."""
     try:
         action, body = answer
-        json.dumps(body)
-    except (TypeError, ValueError, RecursionError):
+        body = json.loads(json.dumps(body, default=operator.index))  # NumPy's whole numbers are not `int`s.
+    except Exception:  # The answer's own methods run here, and may raise anything.
         action = None
     if not isinstance(action, str) or action not in ACTIONS:
         raise BotError(f"returned {reprlib.repr(answer)}. {_EXAMPLE}")

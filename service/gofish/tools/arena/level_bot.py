@@ -22,3 +22,6 @@ class LevelBot:
 
     def game_over(self, game: Json) -> None:
         pass
+
+    def cause_of_refusal(self) -> None:
+        pass

@@ -38,6 +38,9 @@ class OwnBot:
     def game_over(self, table: Table, player_id: str, news: Sequence[Entry]) -> None:
         self._bot.game_over(_game_as_json(table, player_id, news))
 
+    def cause_of_refusal(self) -> str | None:
+        return self._bot.cause_of_refusal()
+
 
 def _game_as_json(table: Table, player_id: str, news: Sequence[Entry]) -> Json:
     game: Json = msgspec.json.decode(msgspec.json.encode(show_game(table, Viewer(player_id), news, ENGLISH)))

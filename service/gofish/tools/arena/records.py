@@ -26,7 +26,9 @@ class SaveError(Exception):
 def save_record(folder: Path, game: PlayedGame, names: Sequence[str]) -> None:
     """`names` are by seat. The file is named for them, the seed and the game's id."""
     # A record verifies only if a person opened its table, so the built-in bots are written down as people too.
-    sitters = tuple(Sitter(name, player_id_at(seat)) for seat, name in enumerate(names))
+    sitters = tuple(
+        Sitter(name, player_id_at(seat), stand_in=seat in game.table.stand_ins) for seat, name in enumerate(names)
+    )
     table = replace(game.table, seats=sitters)
     record = show_record(table, Viewer(player_id_at(0)), [_as_person(entry, names) for entry in game.log])
     path = folder / f"{'-vs-'.join(map(_for_a_file, names))}.{table.seed}.{table.id}.json"

@@ -1,9 +1,10 @@
-"""The program that runs a Python bot in a process of its own: `python -m gofish.tools.arena.runner FOLDER MODULE NAME`.
+"""The program that runs a Python bot in a process of its own: `python -m gofish.tools.arena.runner ARGUMENTS`.
 
-It reads a Game from each line of its input, as any `exec:` bot does, and answers every line with one line:
+ARGUMENTS are those of `main`, as a JSON list. It writes `{}` once the bot is imported, or else a fault. Then it reads
+a Game from each line of its input, as any `exec:` bot does, and answers every line with one line:
 
 - `{"action": …, "body": …}` with a move;
-- `{"fault": "raised …"}` if the bot could not be imported, or gave no move;
+- `{"fault": "raised …"}` if the bot gave no move;
 - `{}` once `game_over` has returned, so that the time spent there is not counted against the next game.
 
 A tournament starts many of these, so this module imports as little as it can.
@@ -18,20 +19,23 @@ from pathlib import Path
 from typing import TextIO
 
 from gofish.tools.arena.errors import BotError, UnusableBotError
-from gofish.tools.arena.folders import Folders
+from gofish.tools.arena.folders import Folder, Folders
 from gofish.tools.arena.function import FunctionBot, Json
+from gofish.tools.arena.importing import Source
 
-_LONGEST_FAULT = 500
 
-
-def main(folder: str, module: str, function: str) -> None:
+def main(folder: str, is_folder_last: bool, module: str, function: str, works_in_its_folder: bool) -> None:
     games, answers = _take_standard_streams()
+    if works_in_its_folder:
+        os.chdir(folder)
+    sys.argv = [module]  # for a bot that reads its command line as it is imported
     random.seed(0)  # for a bot that draws random numbers as it is imported
     try:
-        bot = FunctionBot(Path(folder), module, function, Folders())
+        bot = FunctionBot(Source(Folder(Path(folder), is_folder_last), module, function), Folders())
     except UnusableBotError as error:
         print(json.dumps(_fault(f"could not start. {error}", error.__cause__)), file=answers, flush=True)
         return
+    print("{}", file=answers, flush=True)
     game_id = None
     for line in games:
         game = json.loads(line)
@@ -54,7 +58,7 @@ def _answer(bot: FunctionBot, game: Json) -> Json:
 def _fault(what: str, cause: BaseException | None) -> Json:
     if cause:
         traceback.print_exception(cause)
-    return {"fault": what[:_LONGEST_FAULT]}
+    return {"fault": what}
 
 
 def _take_standard_streams() -> tuple[TextIO, TextIO]:
@@ -69,4 +73,4 @@ def _take_standard_streams() -> tuple[TextIO, TextIO]:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*json.loads(sys.argv[1]))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from gofish.tools.arena.folders import Folders
 from gofish.tools.arena.function import Bot, FunctionBot
 from gofish.tools.arena.level_bot import LevelBot
+from gofish.tools.arena.limits import TimeLimit
 from gofish.tools.arena.program import ProgramBot
 from gofish.tools.arena.specs import BotSpec, BuiltIn, Function
 
@@ -16,9 +17,9 @@ def running(spec: BotSpec, folders: Folders) -> Iterator[Bot]:
     if isinstance(spec, BuiltIn):
         yield LevelBot(spec.level)
     elif isinstance(spec, Function):
-        yield FunctionBot(spec.folder, spec.module, spec.function, folders)
+        yield FunctionBot(spec.source, folders)
     else:
-        bot = ProgramBot(spec.name, spec.command)
+        bot = ProgramBot(spec.name, spec.command, TimeLimit())
         try:
             yield bot
         finally:

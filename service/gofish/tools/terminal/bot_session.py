@@ -68,7 +68,8 @@ class BotSession:
             is_own_mistake = refusal.code == "stale_version" and body["if_version"] != self._version
             if refusal.code in (*_OVERTAKEN, "unauthenticated", "suspended", "game_not_found") and not is_own_mistake:
                 raise
-            raise BotError(f"made an illegal move ({refusal.code}): {refusal}") from None
+            what = self._bot.cause_of_refusal() or f"made an illegal move ({refusal.code}): {refusal}"
+            raise BotError(what) from None
 
     @property
     def _version(self) -> int:
