@@ -94,6 +94,22 @@ def test_a_misspelt_variable_is_pointed_out():
     ]
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("REDIS_URI", "REDIS_URL"), ("REDIS_HOST", "REDIS_URL"), ("SIGN_UP_KEY", "SIGNUP_KEY"), ("DATADIR", "DATA_DIR")],
+)
+def test_a_misspelling_that_would_lose_games_or_let_anybody_in_stops_the_start(typed, meant):
+    environ = {f"GOFISH_{typed}": "redis://a"}
+    with pytest.raises(StartupError, match=f"^GOFISH_{typed} is not a setting. Rename it to GOFISH_{meant},"):
+        read_settings(environ)
+    assert read_settings(environ | {f"GOFISH_{meant}": "redis://a"}) != Settings()
+
+
+def test_other_unknown_variables_do_not_stop_it():
+    names = ("WORKER", "VERSION", "LOG_DIR", "API_KEY", "IMAGE", "URL", "TOKEN")
+    assert read_settings({f"GOFISH_{name}": "x" for name in names}) == Settings()
+
+
 def test_what_kubernetes_sets_for_a_service_is_ignored_in_silence():
     links = {"PORT": "tcp://10.0.0.11:8000", "PORT_8000_TCP": "tcp://10.0.0.11:8000", "PORT_8000_TCP_PROTO": "tcp"}
     links |= {"PORT_8000_TCP_PORT": "8000", "PORT_8000_TCP_ADDR": "10.0.0.11", "SERVICE_HOST": "10.0.0.11"}

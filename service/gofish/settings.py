@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
@@ -84,6 +84,7 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
         except ValueError as error:
             source = variable if flag is None else f"--{name.replace('_', '-')} ({variable})"
             raise StartupError(f"{source} {error}.") from None
+    _check_spelling(environ, values)
     if "redis_url" not in values:
         _check_private_redis_is_meant(environ, values.get("data_dir"))
     if values.get("wait_replicas") and "redis_url" not in values:
@@ -94,6 +95,14 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None] | 
         if name in values and needed not in values:
             raise StartupError(f"{_PREFIX}{name.upper()} needs {_PREFIX}{needed.upper()}. Set both, or neither.")
     return Settings(**values)
+
+
+def _check_spelling(environ: Mapping[str, str], given: Container[str]) -> None:
+    """Most misspelt variables get a warning. One that would leave games elsewhere, or sign-up open, stops the start."""
+    for variable in _unknown_variables(environ):
+        for meant in get_close_matches(variable.removeprefix(_PREFIX).lower(), _READERS, 1):
+            if meant in ("redis_url", "data_dir", "signup_key") and meant not in given:
+                raise StartupError(f"{variable} is not a setting. Rename it to {_PREFIX}{meant.upper()}, or unset it.")
 
 
 def _check_private_redis_is_meant(environ: Mapping[str, str], chosen_data_dir: Path | None) -> None:
@@ -139,9 +148,13 @@ def misspelt_variables(environ: Mapping[str, str]) -> list[str]:
     known = [_PREFIX + each.name.upper() for each in fields(Settings)]
     return [
         f"{name} is not a setting. Did you mean {get_close_matches(name, known, 1, 0)[0]}?"
-        for name in sorted(_without_service_links(environ))
-        if name.startswith(_PREFIX) and name not in (*known, *_CLIENT_VARIABLES)
+        for name in _unknown_variables(environ)
     ]
+
+
+def _unknown_variables(environ: Mapping[str, str]) -> list[str]:
+    known = {*(_PREFIX + name.upper() for name in _READERS), *_CLIENT_VARIABLES}
+    return sorted(name for name in _without_service_links(environ) if name.startswith(_PREFIX) and name not in known)
 
 
 def _without_service_links(environ: Mapping[str, str]) -> dict[str, str]:
