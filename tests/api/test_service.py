@@ -7,10 +7,9 @@ from typing import get_args
 import pytest
 import yaml
 
-from gofish.api.errors import KINDS
 from gofish.api.openapi.document import as_yaml, openapi_document
 from gofish.api.routes import common
-from gofish.errors import Code
+from gofish.errors import KINDS, Code
 from gofish.store.redis.address import parse_address
 from tests.support.contract import SPEC_FILE, check_shape, spec
 from tests.support.processes import free_port

@@ -9,9 +9,9 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from gofish.api.auth import network_or_metrics_key, public
 from gofish.api.context import services
-from gofish.api.errors import KINDS
 from gofish.api.native_thread import in_native_thread
 from gofish.api.openapi.served import document_response, path_prefix
+from gofish.errors import KINDS
 from gofish.telemetry.metrics import exposition
 
 _API = Path(__file__).parents[1]
