@@ -74,18 +74,10 @@ def test_the_webhooks_settings_are_read_as_people_write_them_and_hide_their_secr
     assert [len(environment_warnings({}, each)) for each in (settings, read_settings(HOOK))] == [1, 0]
 
 
-@pytest.mark.parametrize("url", ["redis+cluster://a", "redis+sentinel://a/main"])
-@pytest.mark.parametrize("notices", [HOOK, {"GOFISH_ADMIN_KEY": "k" * 32}])
-def test_notices_that_a_failover_could_lose_are_warned_of(url, notices):
-    def warnings(environ):
-        return environment_warnings(environ, read_settings(environ))
-
-    risky = notices | {"GOFISH_REDIS_URL": url}
-    (warning,) = warnings(risky)
-    assert "GOFISH_WAIT_REPLICAS" in warning
-    assert not warnings(risky | {"GOFISH_WAIT_REPLICAS": "1"})
-    assert not warnings(risky | {"GOFISH_REDIS_URL": "redis://a"})
-    assert not warnings({"GOFISH_REDIS_URL": url})
+def test_replicas_are_waited_for_and_eviction_is_refused_unless_a_setting_takes_the_risk():
+    url = {"GOFISH_REDIS_URL": "redis://a"}
+    safe, risky = (read_settings(url | each) for each in ({}, {"GOFISH_WAIT_REPLICAS": "0", "GOFISH_ALLOW_EVICTION": "True"}))
+    assert [(each.wait_replicas, each.allow_eviction) for each in (safe, risky)] == [(None, False), (0, True)]
 
 
 def test_a_misspelt_variable_is_pointed_out():

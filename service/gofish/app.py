@@ -108,7 +108,7 @@ def _open_store(settings: Settings) -> Store:
     if not settings.redis_url:
         raise StartupError("Set GOFISH_REDIS_URL, as in redis://localhost:6379. Only gofish serve runs its own Redis.")
     return Store(
-        create_client(settings.redis_url, settings.wait_replicas, settings.redis_connections),
+        create_client(settings.redis_url, settings.wait_replicas, settings.redis_connections, settings.allow_eviction),
         game_life=settings.game_ttl_millis,
         player_life=settings.player_ttl_millis,
         feed_length=settings.feed_length,

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from gofish.domain.table.notices import NoticeType
 from gofish.errors import StartupError
-from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address, parse_address
+from gofish.store.redis.address import BOOLEANS, DEFAULT_CONNECTIONS, Address, parse_address
 from gofish.webhook_settings import NOTICE_TYPES, WebhookUrl, read_proxy, read_secrets, read_types, read_url
 
 _PREFIX = "GOFISH_"
@@ -37,7 +37,8 @@ class Settings:
     workers: int = 2
     data_dir: Path = field(default_factory=lambda: user_data_path("gofish"))
     redis_url: Address | None = None
-    wait_replicas: int = 0
+    wait_replicas: int | None = None  # None waits for the replicas that keep up, however many they are
+    allow_eviction: bool = False
     signup_key: str | None = field(default=None, repr=False)
     admin_key: tuple[str, ...] = field(default=(), repr=False)  # several while a new key replaces an old one
     metrics_key: str | None = field(default=None, repr=False)
@@ -132,12 +133,6 @@ def environment_warnings(environ: Mapping[str, str], settings: Settings) -> list
 def setting_warnings(environ: Mapping[str, str], settings: Settings) -> list[str]:
     """A sentence for each `GOFISH_` variable that may not do what whoever set it expects."""
     warnings = misspelt_variables(environ)
-    fails_over = settings.redis_url and (settings.redis_url.cluster or settings.redis_url.sentinels)
-    if fails_over and settings.writes_notices and not settings.wait_replicas:
-        warnings.append(
-            "GOFISH_WAIT_REPLICAS is 0, so a failover of Redis can lose notices of the feed and the webhook. "
-            "Set it to 1 to keep them."
-        )
     if any(len(secret) < _SAFE_SECRET_BYTES for secret in settings.webhook_secret):
         warnings.append(f"GOFISH_WEBHOOK_SECRET has under {_SAFE_SECRET_BYTES} bytes, so it may be guessed.")
     return warnings
@@ -172,6 +167,12 @@ def _whole_number(least: int, most: int) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def _boolean(text: str) -> bool:
+    if text.lower() not in BOOLEANS:
+        raise ValueError(f"must be true or false, not {text!r}")
+    return BOOLEANS[text.lower()]
 
 
 def _days(text: str) -> float:
@@ -217,6 +218,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "data_dir": _directory,
     "redis_url": parse_address,
     "wait_replicas": _whole_number(0, 16),
+    "allow_eviction": _boolean,
     "signup_key": _word,
     "admin_key": _admin_keys,
     "metrics_key": _word,

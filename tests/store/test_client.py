@@ -74,12 +74,6 @@ def test_a_full_redis_refuses_changes_whole_and_serves_reads(api, ada, game, sto
     assert ada.post(game, "ask", rank="8").status == 200
 
 
-def test_a_change_that_too_few_replicas_hold_is_not_acknowledged_nor_is_its_repeat(service, ada, game):
-    wary = replace(ada, send=service(wait_replicas=1).send)
-    assert [wary.post(game, "ask", key="k", rank="8").code for _ in range(2)] == ["unavailable"] * 2
-    assert types(wary.read(game, after=game["version"])) == "asked received"
-
-
 def test_a_password_a_user_and_a_database_are_used(service):
     acl = re.search("An ACL user needs `(.*?)`", (ROOT / "docs/redis.md").read_text())[1]
     with RedisServer(requirepass="p@ss/word") as redis:

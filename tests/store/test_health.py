@@ -8,7 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from gofish.store import health
 from gofish.store.redis.address import parse_address
-from gofish.store.redis.client import SingleClient
+from gofish.store.redis.factory import create_client
 from gofish.telemetry.metrics import exposition
 from tests.support.processes import RedisServer, free_port
 from tests.support.relay import Relay
@@ -28,7 +28,7 @@ def api(service, redis):
 
 @pytest.fixture
 def client(redis):
-    with closing(SingleClient(parse_address(redis.url), 0)) as client:
+    with closing(create_client(parse_address(redis.url), None, 1)) as client:
         yield client
 
 
@@ -105,15 +105,6 @@ def test_a_refused_info_is_one_warning_and_costs_only_the_gauges(api, redis, cli
     (warning,) = health.risks(client)
     assert warning.startswith("Redis refuses INFO")
     assert (gauges(client), readiness(api), caplog.text) == ({}, 200, "")
-
-
-def test_a_refused_wait_is_named(service, ada, redis, caplog):
-    redis.client.execute_command("ACL", "SETUSER", "default", "-wait")
-    game = ada.create()
-    wary = replace(ada, send=service(redis_url=parse_address(redis.url), wait_replicas=1).send)
-    for reply in (wary.post(game, "bots"), wary.call("GET", "/readyz")):
-        assert (reply.code, "refuses WAIT" in reply.json["detail"]) == ("unavailable", True)
-    assert "refuses WAIT, which GOFISH_WAIT_REPLICAS needs" in caplog.text
 
 
 def test_the_gauges_show_memory_and_its_limit_while_redis_is_there(redis, client):

@@ -66,6 +66,8 @@ class ClockJob:
             leased, delays = self._deadlines.lease(due, LEASES_A_PARTITION, LEASE_MILLIS)
             schedule.expect(delays)
             batch = leased + batch
+            if leased:  # A primary may have begun to refuse moves since the last heartbeat.
+                self._deadlines.check_serving()
         for key in batch:
             self._beat_if_due()
             self.run_clock(key, self._uptime)

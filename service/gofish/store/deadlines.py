@@ -15,9 +15,10 @@ from gofish.store.keys import PARTITIONS, SortKey
 from gofish.store.redis.calls import Call, Script, command
 from gofish.store.redis.client import RedisClient
 
-_LEASE = Script("lease")
-_EARLIEST = Script("earliest")
-_HEARTBEAT = Script("heartbeat", durable=True)
+_LEASE = Script("lease", durable=False)
+_EARLIEST = Script("earliest", durable=False)
+_HEARTBEAT = Script("heartbeat")
+_ACCEPTS_CHANGES = Script("accepts_changes")
 
 Delays = dict[int, Millis]  # the time until each partition's next deadline, by the partition's number
 
@@ -48,14 +49,16 @@ class DeadlineRepository:
         replies = self._run(command("ZRANGE", each.deadlines, "-inf", time, "BYSCORE") for each in PARTITIONS)
         return [key for reply in replies for key in keys.sort_keys_in(reply or [])]
 
+    def check_serving(self) -> None:
+        """Raise unless every primary takes changes. While one does not, some players cannot move, or even sign in."""
+        self._client.run_on_every_primary(_ACCEPTS_CHANGES)
+
     def heartbeat(self, next_within: Millis) -> Uptime:
         """Record that the service is up, and that a worker will say so again within `next_within`.
 
-        On a cluster this raises unless every shard answers. While one is away, some players cannot sign in or move, so
-        that time must count as an outage.
+        The primaries are checked first, because a heartbeat that replicas fail to confirm is stored all the same.
         """
-        if self._client.address.cluster:
-            self._run(command("EXISTS", each.deadlines) for each in PARTITIONS)
+        self.check_serving()
         now, since = self._client.one(_HEARTBEAT((keys.UPTIME,), next_within))
         return Uptime(since, now, now + next_within)
 

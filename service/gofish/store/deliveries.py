@@ -9,7 +9,7 @@ from gofish.store.feed import StoredNotice
 from gofish.store.redis.calls import Argument, Script, command
 from gofish.store.redis.client import RedisClient
 
-_LEASE = Script("lease_deliveries", durable=True)
+_LEASE = Script("lease_deliveries")
 
 
 class Lease(NamedTuple):

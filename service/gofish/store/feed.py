@@ -14,13 +14,13 @@ from gofish.store import formats, keys
 from gofish.store.outboxes import OutboxEntry
 from gofish.store.redis.calls import Argument, Script
 from gofish.store.redis.client import RedisClient
-from gofish.store.streams import READ_STREAM
 
 KEEP: Millis = 7 * DAY
 START = "0"  # the cursor of a feed that has never had a notice
 CURSOR_PATTERN = "0|[0-9]{1,15}-[0-9]{1,15}-[0-9a-f]{8}"
 
-_APPEND = Script("append_to_feed", durable=True)
+_APPEND = Script("append_to_feed")
+_READ = Script("read_feed")
 _ENTRIES_A_CALL = 500  # Each takes five arguments, and ElastiCache Serverless allows a call 3,999.
 _NOTICES_TO_SIFT = 1000  # how many are looked at by one read that wants only some types
 
@@ -86,6 +86,5 @@ class FeedRepository:
         self._client.one(_APPEND(names, self._length, KEEP, *words))
 
     def _read(self, start: str, limit: int) -> tuple[list[tuple[bytes, list[bytes]]], str]:
-        confirm = int(bool(self._client.wait_replicas))
-        entries, end = self._client.one(READ_STREAM((keys.FEED, keys.FEED_MARKS), start, limit, confirm))
+        entries, end = self._client.one(_READ((keys.FEED, keys.FEED_MARKS), start, limit))
         return entries, end.decode() if end else START

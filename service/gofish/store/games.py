@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,12 +22,13 @@ from gofish.store.redis.client import RedisClient, unless_unreadable, unreadable
 
 _LOAD = Script("load")
 # A commit is never sent twice. The second copy would report a lost race, and the caller would play the move again.
-_COMMIT = Script("commit", durable=True, repeatable=False)
-_KEEP_RECEIPT = Script("keep_receipt", durable=True)
+_COMMIT = Script("commit", repeatable=False)
+_KEEP_RECEIPT = Script("keep_receipt")
 _PARTITION_AGE = Script("partition_age")
-_SET_ASIDE = Script("set_aside", durable=True)
+_SET_ASIDE = Script("set_aside")
 _FEW_EVENTS = 32
 _EVENTS_A_PAGE = 500
+_REVISIONS_TO_REMEMBER = 20_000
 
 
 class StoredGame(Struct, frozen=True):
@@ -70,14 +73,17 @@ class GameRepository:
         self._game_life = game_life
         self._index_all = index_all  # whether to keep the admin's lists of every game
         self._webhook_types = webhook_types
+        self._confirmed: set[bytes] = set()  # revisions that replicas hold, so that a load of one waits for nothing
         self.origin = os.urandom(8)  # published with each change, so that this worker can skip its own signals
 
     def load(self, game_id: str, after: int | None = None, receipt_name: bytes = b"") -> StoredGame:
         """Load the game, and the receipt of that name. Pass the answer to `entries` for the events past `after`."""
-        call = _LOAD(keys.of_game(game_id), -1 if after is None else after, receipt_name, _FEW_EVENTS)
+        arguments = (-1 if after is None else after, receipt_name, _FEW_EVENTS)
+        call = _LOAD(keys.of_game(game_id), *arguments, is_confirmed=partial(self._is_confirmed, after or 0))
         micros, state, log_length, receipt, tail = self._client.one(call)
         if state is None:
             return StoredGame(micros)
+        self._note_confirmed(state)
         table = formats.unpack_state(state)
         if table.version != log_length or table.id != game_id:
             raise unreadable("is damaged")
@@ -94,7 +100,8 @@ class GameRepository:
         entries: list[Entry] = []
         for start in range(stored.after, table.version, _EVENTS_A_PAGE):
             end = min(start + _EVENTS_A_PAGE, table.version)
-            page = self._client.one(command("LRANGE", keys.of_game(table.id)[1], start, end - 1))
+            # Replicas hold these events, since they hold the state that was loaded.
+            page = self._client.one(command("LRANGE", keys.of_game(table.id)[1], start, end - 1, durable=False))
             if len(page) != end - start:
                 raise ServiceError("unavailable", "The game's log changed while it was read. Try again.", retry_after=1)
             entries += formats.unpack_entries(table, page, start)
@@ -137,7 +144,10 @@ class GameRepository:
 
     def save(self, loaded: StoredGame, change: Change) -> bool:
         """Store the change. Returns False, and stores nothing, if somebody else has written since `loaded`."""
-        return self._commit(loaded, change, formats.pack_state(change.table))
+        state = formats.pack_state(change.table)
+        if is_stored := self._commit(loaded, change, state):
+            self._note_confirmed(state)
+        return is_stored
 
     def save_receipt(self, loaded: StoredGame, name: bytes, receipt: Receipt, quota: str, most: int) -> bool:
         """Store a receipt without a change, unless the quota has `most` already. False if somebody else wrote first."""
@@ -146,10 +156,19 @@ class GameRepository:
         arguments = (loaded.state[:REVISION_BYTES], name, formats.pack(receipt), f"idle:{quota}", most)
         return bool(self._client.one(_KEEP_RECEIPT((state, receipts), *arguments, table.expires_at)))
 
-    def confirm(self, loaded: StoredGame) -> bool:
-        """Make sure that the replicas hold what was loaded. False if somebody else wrote first."""
-        # WAIT covers only the writes of its own connection, so the same state is written again to give it one.
-        return not self._client.wait_replicas or self._commit(loaded, Change(loaded.existing()), loaded.state)
+    def _is_confirmed(self, after: int, loaded: list[Any]) -> bool:
+        """Whether a reply of load.lua can be used without waiting for replicas.
+
+        A receipt can be stored without a new revision, so it is always waited for. So is a game that is missing, or
+        older than the caller has seen: it may come from a primary that has been replaced, and then the wait fails.
+        """
+        _, state, version, receipt, _ = loaded
+        return bool(state) and not receipt and after <= version and state[:REVISION_BYTES] in self._confirmed
+
+    def _note_confirmed(self, state: bytes) -> None:
+        if len(self._confirmed) >= _REVISIONS_TO_REMEMBER:
+            self._confirmed.clear()
+        self._confirmed.add(state[:REVISION_BYTES])
 
     def _surely_expired(self, missing_ids: Sequence[str]) -> set[str]:
         """A game is also missing while its shard is empty, as after a restart and before a restore.

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from gofish.store.keys import PARTITIONS, Partition
-from gofish.store.redis.calls import Call, Script, checked, command
-from gofish.store.redis.client import CommandRefusedError, RedisClient
+from gofish.store.redis.calls import Call, Script, checked, command, parse_info
+from gofish.store.redis.client import PROBE_KEY, CommandRefusedError, RedisClient
 
-_READY = Script("ready")
+_READY = Script("ready", durable=False)
 
 
 class Memory(NamedTuple):
@@ -15,30 +14,26 @@ class Memory(NamedTuple):
 
 
 def check_ready(client: RedisClient) -> None:
-    """Raise a `ServiceError` unless every primary would run our scripts. A full Redis passes: it serves reads."""
-    calls = [_READY((partition.deadlines,)) for partition in _partitions_to_probe(client)]
-    if client.wait_replicas:
-        # This WAIT returns at once. It shows whether the server allows the command at all.
-        calls.append(Call(PARTITIONS[0].deadlines, ("WAIT", 0, 1)))
-    for reply in client.run(calls):
-        checked(reply)
+    """Raise a `ServiceError` unless games can be played on every primary. A full Redis passes: it serves reads."""
+    client.run_on_every_primary(_READY)
+    client.check_safe()
 
 
 def risks(client: RedisClient) -> list[str]:
     """A sentence for each way in which a primary may lose games, or cannot serve them."""
-    partitions = _partitions_to_probe(client)
-    # INFO has no key, so a cluster would not redirect it to a partition's owner. Find the owners first, with EXISTS.
+    keys = client.probe_keys
+    # INFO has no key, so a cluster would not redirect it to a key's owner. Find the owners first, with EXISTS.
     if client.address.cluster:
-        for reply in client.run([command("EXISTS", partition.deadlines) for partition in partitions]):
+        for reply in client.run([command("EXISTS", key, durable=False) for key in keys]):
             checked(reply)
     found: set[str] = set()
-    for reply in client.run([Call(partition.deadlines, ("INFO",), optional=True) for partition in partitions]):
+    for reply in client.run([Call(key, ("INFO",), optional=True) for key in keys]):
         if isinstance(reply, CommandRefusedError):
             return [
-                f"Redis refuses INFO ({reply.reason}), so its set-up was not checked. "
-                "See that appendonly is yes and maxmemory-policy is noeviction."
+                f"Redis refuses INFO ({reply.reason}), so its set-up and its replicas are unknown. See that appendonly "
+                "is yes and maxmemory-policy is noeviction, and set GOFISH_WAIT_REPLICAS to the number of its replicas."
             ]
-        info = _parse_info(checked(reply))
+        info = parse_info(checked(reply))
         if int(info.get("redis_version", "7").split(".")[0]) < 7:
             found.add(f"Redis {info['redis_version']} cannot run this service. Use Redis 7 or newer.")
         if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
@@ -58,15 +53,6 @@ def memory(client: RedisClient) -> Memory | None:
     """Redis's use of memory. `None` for a cluster, where each node has its own, or if Redis does not say."""
     if client.address.cluster:
         return None
-    (reply,) = client.run([Call(PARTITIONS[0].deadlines, ("INFO", "memory"), optional=True)])
-    info = _parse_info(reply) if isinstance(reply, bytes) else {}
+    (reply,) = client.run([Call(PROBE_KEY, ("INFO", "memory"), optional=True)])
+    info = parse_info(reply) if isinstance(reply, bytes) else {}
     return Memory(int(info["used_memory"]), int(info.get("maxmemory", 0))) if "used_memory" in info else None
-
-
-def _parse_info(reply: bytes) -> dict[str, str]:
-    return dict(line.split(":", 1) for line in reply.decode(errors="replace").splitlines() if ":" in line)
-
-
-def _partitions_to_probe(client: RedisClient) -> tuple[Partition, ...]:
-    """Enough partitions to reach every primary: one for a single server, and all for a cluster."""
-    return PARTITIONS if client.address.cluster else PARTITIONS[:1]

@@ -40,7 +40,6 @@ class Partition(Struct, frozen=True):
     prefix: str
     deadlines: str
     outbox: str
-    outbox_reads: str  # a counter that readers of either stream raise, so that WAIT has a write to wait for
     finishes: str
     since: str  # the time from which the partition is known to have kept its games
     open: str  # the two lobbies, of public games

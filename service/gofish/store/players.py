@@ -6,7 +6,7 @@ token from signing up have no `:ID`.
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -20,7 +20,7 @@ from gofish.store.redis.client import RedisClient, unless_unreadable
 Validity = Literal["valid", "dead", "suspended"]
 
 _AUTHENTICATE = Script("authenticate")
-_COUNT_ADDRESS = Script("count_address")
+_COUNT_ADDRESS = Script("count_address", durable=False)
 _CREATE = Script("create_player", durable=True)
 _CREATE_MANAGED = Script("create_managed_player", durable=True)
 _EDIT = Script("edit_player", durable=True, repeatable=False)
@@ -66,10 +66,11 @@ class PlayerRepository:
 
     def authenticate(self, shown: Credential) -> tuple[Profile, Usage, Millis | None] | None:
         """Check a token, count the request, and put off the player's expiry. Also returns when the token expires."""
-        call = _AUTHENTICATE(_expiring(shown.player_id), shown.token_hash, _suffix(shown.token_id), self._keep_millis)
+        arguments = (shown.token_hash, _suffix(shown.token_id), self._keep_millis)
+        call = _AUTHENTICATE(_expiring(shown.player_id), *arguments, is_confirmed=_only_counted)
         if (reply := self._client.one(call)) is None:
             return None
-        profile, requests, millis_left, expires_at = reply
+        profile, requests, millis_left, expires_at, _ = reply
         return formats.unpack(Profile, profile), _usage(requests, millis_left), expires_at
 
     def with_token_hash(self, player_id: str, token_id: str) -> tuple[Profile, bytes] | None:
@@ -88,6 +89,7 @@ class PlayerRepository:
                 _key(each.player_id),
                 f"token{_suffix(each.token_id)}" if each.token_hash else "profile",
                 "suspended",
+                durable=False,
             )
             for each in distinct
         ]
@@ -164,7 +166,8 @@ class PlayerRepository:
             }
         pairs = (word for pair in fields.items() for word in pair)
         is_managed = int(bool(profile and profile.is_managed))
-        return bool(self._client.one(_EDIT(_expiring(loaded.profile.id), loaded.edits, is_managed, *pairs)))
+        call = _EDIT(_expiring(loaded.profile.id), loaded.edits, is_managed, *pairs, is_change=bool(profile or add))
+        return bool(self._client.one(call))
 
     def offer_token(self, old: Credential, next_hash: bytes) -> bool:
         """Store a token that replaces `old` when it is first used. False if `old` has been revoked meanwhile."""
@@ -201,6 +204,14 @@ def _token_in(field: bytes, stored: bytes, owner: Profile) -> _NumberedToken:
     with unless_unreadable():
         return formats.unpack(_NumberedToken, stored)
     return _NumberedToken(0, Token(field.removeprefix(b"about:").decode(), None, owner.created_at, None))
+
+
+def _only_counted(reply: list[Any] | None) -> bool:
+    """Whether authenticate.lua only counted a request, which is not worth a wait for replicas.
+
+    A refusal is: a primary that has been replaced knows no newer token, and its 401 would make a client discard one.
+    """
+    return reply is not None and not reply[4]
 
 
 def _key(player_id: str) -> str:

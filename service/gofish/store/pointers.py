@@ -17,7 +17,7 @@ class Pointer:
 
     def swap(self, expected: str, new: str) -> str:
         """Store `new` if the value is `expected`. Either way, return what the value is afterwards."""
-        reply: bytes = self._client.one(_SWAP((self._key,), expected, new, self._keep))
+        reply: bytes = self._client.one(_SWAP((self._key,), expected, new, self._keep, is_change=bool(new)))
         return reply.decode()
 
     def get_or_set(self, new: str) -> str:

@@ -13,9 +13,9 @@ from collections.abc import Callable
 from redis.connection import AbstractConnection
 
 from gofish.store import keys
-from gofish.store.redis.calls import Call
+from gofish.store.redis.calls import Call, Words
 from gofish.store.redis.client import RedisClient
-from gofish.store.redis.node import SECONDS_TO_REPLY, Words, send
+from gofish.store.redis.connections import SECONDS_TO_REPLY, send
 
 log = logging.getLogger(__name__)
 

@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from gofish.domain.table.state import Millis
 from gofish.errors import ServiceError
-from gofish.store.keys import PARTITIONS
-from gofish.store.redis.calls import Script
+from gofish.store.redis.calls import Script, command
 from gofish.store.redis.client import RedisClient
 
-_OLDEST = Script("oldest_entries")
-READ_STREAM = Script("read_stream", durable=True)
+_OLDEST = Script("oldest_entries", durable=False)
 
 RawEntry = tuple[bytes, list[bytes]]  # an id, then field names and values in turn
 
@@ -32,13 +30,9 @@ class PartitionStreams:
     ) -> dict[int, list[RawEntry]]:
         """The oldest entries of each partition, or those `after` its id. One that is out of reach is left out."""
         starts = {number: b"(" + entry_id for number, entry_id in (after or {}).items()}
-        confirm = int(bool(self._client.wait_replicas))
-        calls = [
-            READ_STREAM((self._names[n], PARTITIONS[n].outbox_reads), starts.get(n, "-"), most, confirm)
-            for n in partitions
-        ]
+        calls = [command("XRANGE", self._names[n], starts.get(n, "-"), "+", "COUNT", most) for n in partitions]
         return {
-            number: reply[0]
+            number: reply
             for number, reply in zip(partitions, self._client.run(calls), strict=True)
             if not isinstance(reply, ServiceError)
         }

@@ -72,28 +72,22 @@ class Committer:
         while time.monotonic() < give_up:
             stored = load_with_receipt(self._games, game_id, request, after)
             if stored.receipt:
-                snapshot = self._answer_repeat(stored, stored.receipt, caller, after)
-            else:
-                draft = decide(replace(stored, log=self._games.whole_log(stored)) if with_log else stored)
-                if draft.newly_seated and not is_listed:
-                    self._list_for_players(draft, caller)
-                    is_listed = stored.table is not None  # Whoever wins a race to create a game gives it another key.
-                if before_storing:
-                    before_storing()
-                snapshot = self._store(stored, draft, caller, request, after)
-            if snapshot:
+                return self._answer_repeat(stored, stored.receipt, caller, after)
+            draft = decide(replace(stored, log=self._games.whole_log(stored)) if with_log else stored)
+            if draft.newly_seated and not is_listed:
+                self._list_for_players(draft, caller)
+                is_listed = stored.table is not None  # Whoever wins a race to create a game gives it another key.
+            if before_storing:
+                before_storing()
+            if snapshot := self._store(stored, draft, caller, request, after):
                 return snapshot
             metrics.LOST_RACES.inc()
             time.sleep(random.uniform(0, 0.004))
         raise ServiceError("unavailable", "This game is changing too fast. Try again.", retry_after=1)
 
-    def _answer_repeat(
-        self, stored: StoredGame, receipt: Receipt, caller: Principal, after: int | None
-    ) -> Snapshot | None:
-        """The game as it is now, with the events from the first call on. `None` after a lost race."""
+    def _answer_repeat(self, stored: StoredGame, receipt: Receipt, caller: Principal, after: int | None) -> Snapshot:
+        """The game as it is now, with the events from the first call on."""
         seat_for(stored.existing(), caller.viewer)
-        if not self._games.confirm(stored):
-            return None
         if after is None:
             stored = self._games.load(stored.existing().id, receipt.version)
         entries = self._games.entries(stored)
@@ -144,7 +138,7 @@ class Committer:
         Returns False after a lost race.
         """
         if not request:
-            return self._games.confirm(stored)
+            return True
         table = stored.existing()
         quota = "watchers" if table.seat_of(request.caller_id) is None else request.caller_id
         receipt = Receipt(request.fingerprint, table.version)

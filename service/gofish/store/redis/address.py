@@ -20,7 +20,7 @@ _TLS_OPTIONS = (
 _SENTINEL_OPTIONS = ("sentinel_username", "sentinel_password")
 # Those of ssl.VerifyFlags that Python 3.13 turns on by default. Excluding any other would change nothing.
 _VERIFY_FLAGS = ("VERIFY_X509_STRICT", "VERIFY_X509_PARTIAL_CHAIN", "VERIFY_X509_TRUSTED_FIRST")
-_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -98,9 +98,9 @@ def _tls_options(options: dict[str, str]) -> TlsOptions:
         raise ValueError("must set ssl_cert_reqs to required or none")
     tls_options: TlsOptions = dict(options)
     if (check_hostname := options.get("ssl_check_hostname")) is not None:
-        if check_hostname.lower() not in _BOOLEANS:
+        if check_hostname.lower() not in BOOLEANS:
             raise ValueError("must set ssl_check_hostname to true or false")
-        tls_options["ssl_check_hostname"] = _BOOLEANS[check_hostname.lower()]
+        tls_options["ssl_check_hostname"] = BOOLEANS[check_hostname.lower()]
     if (flags := options.get("ssl_exclude_verify_flags")) is not None:
         names = flags.strip("[]").replace(",", " ").upper().split()  # redis-py takes A,B and [A, B].
         if set(names) - set(_VERIFY_FLAGS):

@@ -3,7 +3,7 @@
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,13 +11,18 @@ from redis.connection import AbstractConnection
 from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from gofish.errors import Code, ServiceError
-from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address
+from gofish.store.redis.address import Address
 from gofish.store.redis.calls import Call, Script, checked
-from gofish.store.redis.node import Node, TooFewReplicasError, WaitRefusedError, new_connection
+from gofish.store.redis.connections import new_connection
+from gofish.store.redis.primary import EvictionError, Primary, Safety, UnconfirmedError, WaitRefusedError, Witnesses
 
 log = logging.getLogger(__name__)
 
+PROBE_KEY = "gofish:probe"  # never stored; it only routes a call
+
 _SECONDS_BETWEEN_WARNINGS = 10
+_AGAINST_EVICTION = "Set maxmemory-policy to noeviction. GOFISH_ALLOW_EVICTION=true takes the risk of losing games."
+_AGAINST_A_REFUSED_WAIT = "Allow WAIT. GOFISH_WAIT_REPLICAS=0 takes the risk that a failover loses moves."
 _REPEAT = "Repeat the call in a moment, with the same Idempotency-Key: it may have taken effect."
 
 
@@ -32,23 +37,24 @@ class CommandRefusedError(ServiceError):
 class RedisClient(ABC):
     """Connects lazily, so a worker starts while Redis is away."""
 
-    def __init__(self, address: Address, wait_replicas: int, max_connections: int) -> None:
+    def __init__(self, address: Address, safety: Safety, max_connections: int) -> None:
         self.address = address
-        self.wait_replicas = wait_replicas
+        self.safety = safety
         self.max_connections = max_connections
+        self.probe_keys: tuple[str, ...] = (PROBE_KEY,)  # enough keys to reach every primary
         self._quiet_until: dict[tuple[type[Exception], str], float] = {}
 
     def run(self, calls: Sequence[Call]) -> list[Any]:
         """Send the calls together. Each gets its reply or a `ServiceError`, so that one failure spoils no other."""
         return [
-            self._service_error(call, reply) if isinstance(reply, RedisError) else reply
+            self._service_error(reply, call.optional) if isinstance(reply, RedisError) else reply
             for call, reply in zip(calls, self._send(calls), strict=True)
         ]
 
     def one(self, call: Call) -> Any:
         (reply,) = self._send((call,))
         if isinstance(reply, RedisError):
-            raise self._service_error(call, reply)
+            raise self._service_error(reply, call.optional)
         return reply
 
     def survey(self, script: Script, names: Sequence[str], skip: Set[Code]) -> dict[int, int]:
@@ -70,6 +76,17 @@ class RedisClient(ABC):
             if not (isinstance(reply, ServiceError) and reply.code in skip) and checked(reply)
         }
 
+    def run_on_every_primary(self, script: Script) -> None:
+        """Raise a `ServiceError` unless each primary runs this script, which is given one of its keys."""
+        for reply in self.run([script((key,)) for key in self.probe_keys]):
+            checked(reply)
+
+    def check_safe(self) -> None:
+        """Raise a `ServiceError` if, at the latest call to it, a primary evicted or had long lacked its replicas."""
+        for primary in self._primaries():
+            if error := primary.why_unready():
+                raise self._service_error(error)
+
     @property
     def failovers(self) -> int:
         """Rises when the primary has changed, so that a subscriber knows to leave the old one.
@@ -86,37 +103,45 @@ class RedisClient(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
+    def _primaries(self) -> Iterable[Primary]: ...
+
+    @abstractmethod
     def _send(self, calls: Sequence[Call]) -> list[Any]: ...
 
-    def _warn(self, error: Exception, what: str = "failed") -> None:
+    def _warn(self, error: Exception, what: str = "failed", advice: str = "") -> None:
         """Log each kind of error at most once in a while, so that an outage does not flood the log."""
         kind = (type(error), what)
         if time.monotonic() >= self._quiet_until.get(kind, 0):
             self._quiet_until[kind] = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
-            log.warning("Redis at %s %s: %s: %s", self.address, what, type(error).__name__, _reason(error))
+            reason = f"{_reason(error)}. {advice}" if advice else _reason(error)
+            log.warning("Redis at %s %s: %s: %s", self.address, what, type(error).__name__, reason)
 
-    def _service_error(self, call: Call, error: RedisError) -> ServiceError:
+    def _service_error(self, error: RedisError, is_optional: bool = False) -> ServiceError:
         if "WRONGTYPE" in str(error):
             return unreadable("is damaged")
-        if call.optional and isinstance(error, ResponseError):
+        if is_optional and isinstance(error, ResponseError):
             return CommandRefusedError(_reason(error))
-        if isinstance(error, WaitRefusedError) or (call.command[0] == "WAIT" and isinstance(error, ResponseError)):
-            self._warn(error, "refuses WAIT, which GOFISH_WAIT_REPLICAS needs")
+        if isinstance(error, EvictionError):
+            self._warn(error, "gets no changes while it may evict games", _AGAINST_EVICTION)
+            detail = "The store is set up to drop data, so it takes no changes. Tell whoever runs the service."
+            return ServiceError("unavailable", detail, retry_after=60)
+        if isinstance(error, WaitRefusedError):
+            self._warn(error, "has replicas and refuses WAIT", _AGAINST_A_REFUSED_WAIT)
             detail = f"The store refuses WAIT, so no replica can confirm a change. {_REPEAT}"
             return ServiceError("unavailable", detail, retry_after=1)
         self._warn(error)
         if isinstance(error, OutOfMemoryError):
             return ServiceError("unavailable", "The store is full. Reads go on; try changes later.", retry_after=5)
-        if isinstance(error, TooFewReplicasError):
-            return ServiceError("unavailable", f"Too few replicas hold the change. {_REPEAT}", retry_after=1)
+        if isinstance(error, UnconfirmedError):
+            return ServiceError("unavailable", f"The store is waiting for its replicas. {_REPEAT}", retry_after=1)
         return ServiceError("unavailable", f"The store is not answering. {_REPEAT}", retry_after=1)
 
 
 class SingleClient(RedisClient):
-    def __init__(self, address: Address, wait_replicas: int, max_connections: int = DEFAULT_CONNECTIONS) -> None:
-        super().__init__(address, wait_replicas, max_connections)
+    def __init__(self, address: Address, safety: Safety, max_connections: int) -> None:
+        super().__init__(address, safety, max_connections)
         self._host = address.hosts[0] if address.hosts else None
-        self._node = Node(address, self._host, wait_replicas, max_connections)
+        self._node = Primary(address, self._host, max_connections, safety, Witnesses())
 
     @property
     def failovers(self) -> int:
@@ -127,6 +152,9 @@ class SingleClient(RedisClient):
 
     def close(self) -> None:
         self._node.close()
+
+    def _primaries(self) -> list[Primary]:
+        return [self._node]
 
     def _send(self, calls: Sequence[Call]) -> list[Any]:
         return self._node.run(calls)

@@ -1,41 +1,43 @@
 """The client for Redis Cluster.
 
-redis-py is used only to find out which node owns each slot. Its own cluster client retries after a time-out, which
-could play a move twice; here a call is sent again only if Redis says that it did not run.
+redis-py's own cluster client retries after a time-out, which could play a move twice. Here a call is sent again only
+if Redis says that it did not run.
 """
 
 import random
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from redis.backoff import NoBackoff
-from redis.cluster import ClusterNode, RedisCluster
 from redis.connection import AbstractConnection
-from redis.crc import key_slot
-from redis.exceptions import AskError, MovedError, RedisClusterException, RedisError, TryAgainError
-from redis.retry import Retry
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
+from redis.exceptions import AskError, MovedError, RedisError, TryAgainError
 
-from gofish.store.redis.address import DEFAULT_CONNECTIONS, Address, Host
+from gofish.store.redis import cluster_views
+from gofish.store.redis.address import Address, Host
 from gofish.store.redis.calls import Call
-from gofish.store.redis.client import RedisClient
-from gofish.store.redis.node import Node, connection_options, new_connection
+from gofish.store.redis.client import PROBE_KEY, RedisClient
+from gofish.store.redis.connections import new_connection
+from gofish.store.redis.primary import Primary, Safety, Witnesses
 
 _SECONDS_TO_FIND_A_SLOT = 1.0
 _SECONDS_BETWEEN_TRIES = 0.01
 _SECONDS_BETWEEN_REFRESHES = 0.25
+_PROBES_WITHOUT_A_MAP = 64
 
 
 class ClusterClient(RedisClient):
     """The slot map is refreshed in the background. Until it is known, a call asks any node and is redirected."""
 
-    def __init__(self, address: Address, wait_replicas: int, max_connections: int = DEFAULT_CONNECTIONS) -> None:
-        super().__init__(address, wait_replicas, max_connections)
+    def __init__(self, address: Address, safety: Safety, max_connections: int) -> None:
+        super().__init__(address, safety, max_connections)
+        self.probe_keys = tuple(f"{PROBE_KEY}:{number}" for number in range(_PROBES_WITHOUT_A_MAP))
         self._owners: dict[int, Host] = {}
         self._hosts = list(address.hosts)
-        self._nodes: dict[Host, Node] = {}
+        self._nodes: dict[Host, Primary] = {}
+        self._witnesses = Witnesses(self._replicas_in_doubt, (Call("", ("CLUSTER", "NODES")), Call("", ("TIME",))))
         self._refreshing = threading.Lock()
 
     def subscriber(self) -> AbstractConnection:
@@ -45,7 +47,13 @@ class ClusterClient(RedisClient):
         for node in list(self._nodes.values()):
             node.close()
 
+    def _primaries(self) -> Iterable[Primary]:
+        owners = {self._owners.get(key_slot(key.encode())) for key in self.probe_keys}
+        return [self._node(host) for host in owners if host]
+
     def _send(self, calls: Sequence[Call]) -> list[Any]:
+        if not self._owners:
+            self._refresh_slots_soon()
         give_up = time.monotonic() + _SECONDS_TO_FIND_A_SLOT
         any_host = random.choice(self._hosts)
         batches: dict[Host, list[int]] = defaultdict(list)
@@ -86,32 +94,57 @@ class ClusterClient(RedisClient):
             (reply,) = self._node(host).run([call], asking=not moved)
         return reply
 
-    def _node(self, host: Host) -> Node:
+    def _node(self, host: Host) -> Primary:
         if host not in self._nodes:
-            self._nodes[host] = Node(self.address, host, self.wait_replicas, self.max_connections)
+            self._nodes[host] = Primary(self.address, host, self.max_connections, self.safety, self._witnesses)
         return self._nodes[host]
+
+    def _replicas_in_doubt(self, nodes: Any, clock: Any) -> int:
+        if isinstance(nodes, RedisError) or isinstance(clock, RedisError):
+            return 0
+        now = int(clock[0]) * 1000 + int(clock[1]) // 1000
+        return cluster_views.replicas_in_doubt(nodes.decode(), now, self._is_reachable)
+
+    def _is_reachable(self, slot: int) -> bool:
+        return slot not in self._owners or self._node(self._owners[slot]).is_reachable
 
     def _refresh_slots_soon(self) -> None:
         if self._refreshing.acquire(blocking=False):
             threading.Thread(target=self._refresh_slots, daemon=True).start()
 
     def _refresh_slots(self) -> None:
+        """Take the map of any node that gives one. If it is wrong, or none does, the next failed call tries again."""
         try:
-            client = RedisCluster(
-                startup_nodes=[ClusterNode(*host) for host in random.sample(self._hosts, len(self._hosts))],
-                require_full_coverage=False,
-                retry=Retry(NoBackoff(), 0),
-                ssl=self.address.tls,
-                **connection_options(self.address),
-            )
-            with client:
-                primaries = {slot: nodes[0] for slot, nodes in client.nodes_manager.slots_cache.items()}
-                found = [(node.host, node.port) for node in client.get_nodes()]
-            hosts = {host: host for host in (*self.address.hosts, *found)}
-            self._owners = {slot: hosts[node.host, node.port] for slot, node in primaries.items()}
-            self._hosts = list(hosts)
-        except (RedisError, RedisClusterException) as error:
-            self._warn(error, "gave no slot map")  # The next failed call tries again.
+            hosts = random.sample(self._hosts, len(self._hosts))
+            for host in sorted(hosts, key=lambda each: not self._node(each).is_reachable):
+                try:
+                    if slots := self._node(host).ask(("CLUSTER", "SLOTS"))[0]:
+                        return self._adopt(slots, host)
+                except RedisError as error:
+                    self._warn(error, "gave no slot map")
         finally:
             time.sleep(_SECONDS_BETWEEN_REFRESHES)
             self._refreshing.release()
+
+    def _adopt(self, slots: list[Any], asked: Host) -> None:
+        owners: dict[int, Host] = {}
+        hosts = set(self.address.hosts)
+        for first, last, *nodes in slots:
+            # A node that does not know its own address gives none.
+            shard = [(name.decode() if name else asked[0], port) for name, port, *_ in nodes]
+            owners |= dict.fromkeys(range(first, last + 1), shard[0])
+            hosts.update(shard)
+        self._owners, self._hosts, self.probe_keys = owners, list(hosts), _a_key_for_each(owners)
+
+
+def _a_key_for_each(owners: dict[int, Host]) -> tuple[str, ...]:
+    """A key's slot is a hash, so names are tried until each owner has one. Even a lone slot is all but sure to."""
+    found: dict[Host, str] = {}
+    count = len(set(owners.values()))
+    for number in range(8 * REDIS_CLUSTER_HASH_SLOTS):
+        key = f"{PROBE_KEY}:{number}"
+        if owner := owners.get(key_slot(key.encode())):
+            found.setdefault(owner, key)
+        if len(found) == count:
+            break
+    return tuple(found.values())

@@ -35,7 +35,7 @@ for place = 3, #ARGV, 5 do
   end
 end
 if #ARGV > 2 then
-  redis.call('HSET', marks, 'end', cursor) -- Written even if unchanged: WAIT needs a write to confirm an earlier copy.
+  redis.call('HSET', marks, 'end', cursor)
   redis.call('PEXPIRE', feed, ARGV[2])
   redis.pcall('PUBLISH', 'gofish:feed', '') -- Only a signal, so an ACL that forbids it must not stop the script.
 end

@@ -2,7 +2,8 @@
 -- Check a token, count the request, and put off the player's expiry.
 -- KEYS: the player, then their other keys that expire with them
 -- ARGV: the token's hash ('' for the admin acting as the player), its fields' suffix, the player's life in ms
--- Returns {profile, requests in this minute, ms left of it, the token's expiry or nil}, or nil for a wrong token.
+-- Returns {profile, requests in this minute, ms left of it, the token's expiry or nil, 1 if this ended an old
+--          token or nil}, or nil for a wrong token.
 local hash, token, next_token = ARGV[1], 'token' .. ARGV[2], 'next_token' .. ARGV[2]
 local player = redis.call(
   'HMGET', KEYS[1], 'profile', token, next_token, 'minute_ends', 'requests', 'expires' .. ARGV[2], 'suspended')
@@ -14,7 +15,8 @@ if not player[1] or not is_right or (expires_at and expires_at <= now) then
   return nil
 end
 -- A suspended player's request will be refused. It counts against their rate limit, and must change nothing else.
-if hash == player[3] and not is_suspended then
+local is_renewal = hash == player[3] and not is_suspended
+if is_renewal then
   redis.call('HSET', KEYS[1], token, hash) -- The first use of a renewed token ends the old one.
   redis.call('HDEL', KEYS[1], next_token)
 end
@@ -32,4 +34,4 @@ if not is_suspended then
     redis.call('PEXPIRE', key, ARGV[3], 'XX') -- XX leaves a managed player's keys without an expiry.
   end
 end
-return {player[1], requests + 1, minute_ends - now, expires_at or false}
+return {player[1], requests + 1, minute_ends - now, expires_at or false, is_renewal}
