@@ -67,15 +67,8 @@ def test_it_is_ready_when_merely_full_and_asking_writes_nothing(api, ada, redis)
     assert redis.client.info("persistence")["rdb_changes_since_last_save"] == changes
 
 
-class MovableRelay(Relay):
-    """Like a provider's host name: after a failover, only new connections reach the new primary."""
-
-    def point_at(self, server):
-        self._target_port = server.port
-
-
 def test_after_a_failover_it_leaves_the_old_primary(service, redis):
-    with RedisServer(repl_diskless_sync_delay=0) as heir, MovableRelay(redis.port) as name:
+    with RedisServer(repl_diskless_sync_delay=0) as heir, Relay(redis.port) as name:
         heir.client.replicaof("127.0.0.1", redis.port)
         api = service(redis_url=parse_address(name.url))
         ada = api.sign_up()

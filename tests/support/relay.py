@@ -21,9 +21,13 @@ class Relay:
         return self
 
     def __exit__(self, *_):
-        _close(self._listener)
+        close(self._listener)
         for pipe in self.pipes:
             pipe.cut()
+
+    def point_at(self, server):
+        """Like a provider's host name after a failover: only new connections reach the new primary."""
+        self._target_port = server.port
 
     def drop_the_next_commits_reply(self):
         """Pass the commit on, then cut its connection in place of the reply."""
@@ -66,8 +70,8 @@ class Pipe:
 
     def cut(self):
         self.closed = True
-        _close(self._client)
-        _close(self._server)
+        close(self._client)
+        close(self._server)
 
     def _requests(self):
         with suppress(OSError):
@@ -90,7 +94,7 @@ class Pipe:
         self.cut()
 
 
-def _close(connection):
+def close(connection):
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)
     connection.close()
