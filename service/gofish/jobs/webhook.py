@@ -71,8 +71,14 @@ class WebhookJob:
         return SECONDS_BETWEEN_SCANS if next_due_in is None else min(next_due_in / 1000, SECONDS_BETWEEN_SCANS)
 
     def _deliver(self, lease: Lease) -> None:
+        # A notice that cannot be read says nothing of the receiver, so the throttle does not hear of it. It stays
+        # queued until it is too old, in case a newer release can read it.
+        if not (unpacked := lease.notice.unpacked()):
+            self._ended.append(_retry(lease, Attempt("error", "it cannot be read")))
+            self._due.set()
+            return
         try:
-            attempt = self._send(show_notice(*lease.notice.unpacked()))
+            attempt = self._send(show_notice(*unpacked))
         except Exception:
             log.exception("A notice could not be sent to the webhook.")
             attempt = Attempt("error", "the error above")
@@ -116,5 +122,5 @@ def _report_dropped(dropped: list[StoredNotice | None]) -> None:
     metrics.DROPPED_DELIVERIES.inc(len(dropped))
     if trimmed := dropped.count(None):
         log.warning("%d notices left the feed before the webhook took them. See GOFISH_FEED_LENGTH.", trimmed)
-    for notice in filter(None, dropped):
-        log.warning("Notice %s is dropped: the webhook has not taken it in 3 days.", show_notice(*notice.unpacked()).id)
+    for unpacked in filter(None, (notice.unpacked() for notice in dropped if notice)):
+        log.warning("Notice %s is dropped: the webhook has not taken it in 3 days.", show_notice(*unpacked).id)

@@ -43,8 +43,8 @@ class DeliveryRepository:
         words = cast(list[Argument], [word for settlement in ended for word in settlement])
         leased, dropped, delay = self._client.one(_LEASE(names, most, lease, max_age, *words))
         return Leases(
-            [Lease(entry_id, failures, StoredNotice.from_fields(fields)) for entry_id, failures, fields in leased],
-            [StoredNotice.from_fields(fields) if fields else None for fields in dropped],
+            [Lease(entry[0], failures, StoredNotice.from_entry(entry)) for entry, failures in leased],
+            [StoredNotice.from_entry(entry) if entry else None for entry in dropped],
             delay,
         )
 

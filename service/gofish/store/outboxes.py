@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gofish.store.keys import PARTITIONS
 from gofish.store.redis.calls import command
 from gofish.store.redis.client import RedisClient
-from gofish.store.streams import PartitionStreams
+from gofish.store.streams import PartitionStreams, RawEntry, values_in
 
 
 class OutboxEntry(NamedTuple):
@@ -26,7 +26,7 @@ class OutboxRepository(PartitionStreams):
     def read(self, partitions: Sequence[int], most: int) -> dict[int, list[OutboxEntry]]:
         """The oldest entries of each partition. A partition that is out of reach is left out."""
         return {
-            number: [OutboxEntry(number, entry_id, *fields[1::2]) for entry_id, fields in entries]
+            number: [_parse(number, entry) for entry in entries]
             for number, entries in self._oldest(partitions, most).items()
         }
 
@@ -39,6 +39,12 @@ class OutboxRepository(PartitionStreams):
         self._client.run(
             [command("XTRIM", PARTITIONS[n].outbox, "MINID", _next_id(last)) for n, last in newest.items()]
         )
+
+
+def _parse(partition: int, entry: RawEntry) -> OutboxEntry:
+    """A damaged entry is carried like any other, so that it holds up none. The feed's readers pass over it."""
+    types, to_send, summary = values_in(entry, b"types", b"to_send", b"summary")
+    return OutboxEntry(partition, entry[0], types or b"unknown", to_send, summary)
 
 
 def _next_id(entry_id: bytes) -> bytes:

@@ -12,6 +12,12 @@ _OLDEST = Script("oldest_entries", durable=False)
 RawEntry = tuple[bytes, list[bytes]]  # an id, then field names and values in turn
 
 
+def values_in(entry: RawEntry, *names: bytes) -> list[bytes]:
+    """The values of these fields. One that a damaged entry lacks is empty."""
+    fields = dict(zip(entry[1][::2], entry[1][1::2], strict=True))
+    return [fields.get(name, b"") for name in names]
+
+
 class PartitionStreams:
     def __init__(self, client: RedisClient, names: Sequence[str]) -> None:
         """`names` has the stream's key for each partition."""

@@ -10,13 +10,19 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
 local function is_later(id, mark)
   local millis, number = string.match(id, '(%d+)-(%d+)')
-  local marked_millis, marked_number = string.match(mark or '0-0', '(%d+)-(%d+)')
+  local marked_millis, marked_number = string.match(mark or '', '^(%d+)%-(%d+)$')
+  if not marked_millis then -- There is no mark yet, or it is damaged.
+    return true
+  end
   return millis - marked_millis > 0 or (millis == marked_millis and number - marked_number > 0)
 end
 
 -- A script is not rolled back, so a key of the wrong type must fail it before the first write.
 redis.call('XLEN', feed)
-redis.call('ZCARD', queue)
+-- A queue of the wrong type holds no delivery that could be saved. It is started afresh, so that the feed goes on.
+if type(redis.pcall('ZCARD', queue)) ~= 'number' then
+  redis.call('DEL', queue)
+end
 -- Each notice names the cursor before it, so a reader can tell that none between them was trimmed or undone.
 local cursor = redis.call('HGET', marks, 'end') or '0'
 
