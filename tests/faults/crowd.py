@@ -16,6 +16,7 @@ from tests.support.games import any_move
 from tests.support.waiting import at_once, eventually
 
 OUTAGE_SECONDS = 60
+SECONDS_BETWEEN_MOVES = 0.03  # so that tests which run side by side leave each other some processor
 TOO_LATE = ("not_your_turn", "rank_not_held", "game_over")  # when the clock has moved first
 
 
@@ -136,6 +137,7 @@ class Crowd:
                 asks = [reply.ok["events"][0] for reply in replies if not (absent and reply.code in TOO_LATE)]
                 assert all(ask == asks[0] for ask in asks), "one key made two moves"
                 played.acknowledged += [_gist(ask) for ask in asks[:1]]
+                self._stop.wait(SECONDS_BETWEEN_MOVES)
 
     def _follow(self, played):
         """Stream the game to its end, resuming after each drop."""

@@ -1,11 +1,7 @@
-from functools import partial
-
 import pytest
-from redis.crc import key_slot
 
-from gofish.store import keys
 from tests.faults.crowd import Crowd
-from tests.support.cluster import SLOTS, Cluster
+from tests.support.cluster import Cluster
 from tests.support.processes import Instance, RedisServer
 from tests.support.waiting import eventually
 

@@ -1,62 +1,28 @@
-"""Redis under Sentinel. Each crowd is audited: its moves, streams and clocks, the feed and the webhook."""
+"""Finding the primary through sentinels. test_failover.py has the failovers that nobody planned."""
 
-import re
 import signal
-import subprocess
 from contextlib import closing
 
 from gofish.store import health, keys
 from gofish.store.redis.address import parse_address
 from gofish.store.redis.calls import command
 from gofish.store.redis.factory import create_client
+from tests.faults.audit import audited
 from tests.faults.crowd import OUTAGE_SECONDS, Crowd
-from tests.faults.test_feed import followed_crowd
-from tests.support.processes import ROOT, Instance
-from tests.support.sentinel import NAME, SentinelGroup
+from tests.support.processes import Instance
+from tests.support.sentinel import NAME, NEVER, SentinelGroup
 from tests.support.waiting import eventually
-
-NEVER = 600_000  # as `down_after`, so that a slow machine starts no failover of its own
 
 
 def client_of(url):
     return closing(create_client(parse_address(url), wait_replicas=0, max_connections=1))
 
 
-def both_workers_subscribe_at(node):
-    return node.client.pubsub_numsub(keys.DEADLINES_CHANNEL)[0][1] == 2
-
-
-def test_a_killed_primary_and_then_a_frozen_one_lose_and_double_nothing():
-    # Both settings that the manual asks for. Without this one, the killed primary may take a move when it comes back,
-    # before the workers have left it. That move is refused and lost, but a stream could have shown it.
-    group = SentinelGroup(min_replicas_to_write=1)
-    with group, followed_crowd(group.url, group.url, wait_replicas=1) as (crowd, _):
+def test_a_planned_failover_loses_nothing():
+    with SentinelGroup(down_after=NEVER) as group, audited(group.url, group.url) as (crowd, _):
         crowd.plays_on()
-        killed = group.primary()
-        killed.kill()
-        crowd.meets(503)
-        eventually(lambda: group.primary() is not killed, OUTAGE_SECONDS)
-        killed.start()
-        eventually(group.is_whole, OUTAGE_SECONDS)
-        crowd.plays_on()
-
-        frozen = group.primary()
-        frozen.process.send_signal(signal.SIGSTOP)
-        eventually(lambda: group.primary() is not frozen, OUTAGE_SECONDS)
-        eventually(lambda: both_workers_subscribe_at(group.primary()))
-        frozen.process.send_signal(signal.SIGCONT)
-
-
-def test_the_manuals_planned_failover_loses_nothing():
-    (script,) = re.findall(r"```sh\n([^`]*SENTINEL FAILOVER[^`]*)```", (ROOT / "docs/redis.md").read_text())
-    with SentinelGroup(down_after=NEVER) as group, followed_crowd(group.url, group.url, wait_replicas=1) as (crowd, _):
-        crowd.plays_on()
-        old, new = group.nodes
-        for host, server in (("-h PRIMARY", old), ("-h SENTINEL -p 26379", group.sentinels[0])):
-            assert host in script
-            script = script.replace(host, f"-p {server.port}")
-        assert subprocess.check_output(["bash", "-ec", script], text=True).split() == ["OK", "OK"]
-        eventually(lambda: both_workers_subscribe_at(new), OUTAGE_SECONDS)
+        group.sentinels[0].say("FAILOVER", NAME)
+        eventually(lambda: group.nodes[1].client.pubsub_numsub(keys.DEADLINES_CHANNEL)[0][1] == 2, OUTAGE_SECONDS)
 
 
 def test_the_newest_answer_is_followed_past_a_frozen_sentinel_and_a_stale_one_and_outlasts_them_all():
@@ -73,10 +39,10 @@ def test_the_newest_answer_is_followed_past_a_frozen_sentinel_and_a_stale_one_an
                 client.run([command("SET", "written", 1)])
                 return group.nodes[1].client.delete("written")
 
-            eventually(lambda: sum(map(bool, client._answers.values())) == 2 and reaches_the_new_primary())
+            eventually(lambda: len(client._views._answering) == 2 and reaches_the_new_primary())
             for sentinel, left in ((stale, 1), (informed, 0)):
                 sentinel.kill()
-                eventually(lambda left=left: sum(map(bool, client._answers.values())) == left)
+                eventually(lambda left=left: len(client._views._answering) == left)
             assert reaches_the_new_primary()
 
 

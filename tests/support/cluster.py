@@ -6,6 +6,7 @@ from functools import cached_property
 import redis
 from redis.cluster import RedisCluster
 
+from tests.support.network import announced_port
 from tests.support.processes import RedisServer, free_port
 from tests.support.waiting import eventually
 
@@ -13,12 +14,15 @@ SLOTS = [(0, 5460), (5461, 10922), (10923, 16383)]
 
 
 class Cluster:
-    def __init__(self, new_node=RedisServer, **config):
+    def __init__(self, new_node=RedisServer, network=None, **config):
+        """With a `network`, every link can be cut."""
         config |= {"cluster_enabled": "yes", "cluster_node_timeout": 2000, "repl_diskless_sync_delay": 0}
         # Fail over at once, and even to a replica that has had nothing to copy yet.
         config |= {"cluster_replica_validity_factor": 0, "repl_ping_replica_period": 1}
         self.nodes = [new_node(cluster_port=free_port(), **config) for _ in range(6)]
-        self.hosts = ",".join(f"127.0.0.1:{node.port}" for node in self.nodes[:3])
+        for node in self.nodes if network else ():
+            network.join(node)
+        self.hosts = ",".join(f"127.0.0.1:{announced_port(node)}" for node in self.nodes[:3])
         self.url = f"redis+cluster://{self.hosts}"
 
     def __enter__(self):
@@ -60,7 +64,8 @@ class Cluster:
             _say(node, "ADDSLOTSRANGE", *slots)
             _say(node, "SET-CONFIG-EPOCH", epoch)
         for node in self.nodes[1:]:
-            _say(self.nodes[0], "MEET", "127.0.0.1", node.port, node.config["cluster_port"])
+            bus = node.config.get("cluster_announce_bus_port", node.config["cluster_port"])
+            _say(self.nodes[0], "MEET", "127.0.0.1", announced_port(node), bus)
         for primary, replica in zip(self.nodes[:3], self.nodes[3:], strict=True):
             eventually(lambda replica=replica, primary=primary: _say(primary, "MYID") in _say(replica, "NODES"))
             _say(replica, "REPLICATE", _say(primary, "MYID"))
