@@ -76,7 +76,9 @@ def test_the_webhooks_settings_are_read_as_people_write_them_and_hide_their_secr
 
 def test_replicas_are_waited_for_and_eviction_is_refused_unless_a_setting_takes_the_risk():
     url = {"GOFISH_REDIS_URL": "redis://a"}
-    safe, risky = (read_settings(url | each) for each in ({}, {"GOFISH_WAIT_REPLICAS": "0", "GOFISH_ALLOW_EVICTION": "True"}))
+    safe, risky = (
+        read_settings(url | each) for each in ({}, {"GOFISH_WAIT_REPLICAS": "0", "GOFISH_ALLOW_EVICTION": "True"})
+    )
     assert [(each.wait_replicas, each.allow_eviction) for each in (safe, risky)] == [(None, False), (0, True)]
 
 

@@ -1,7 +1,6 @@
 """What redis-py and Redis really do, and what the client makes of it."""
 
 import re
-from dataclasses import replace
 
 import pytest
 

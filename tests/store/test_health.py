@@ -1,7 +1,7 @@
 """/readyz, the warnings at start and the memory gauges, on each kind of Redis that a host may hand us."""
 
+import re
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -10,7 +10,7 @@ from gofish.store import health
 from gofish.store.redis.address import parse_address
 from gofish.store.redis.factory import create_client
 from gofish.telemetry.metrics import exposition
-from tests.support.processes import RedisServer, free_port
+from tests.support.processes import ROOT, RedisServer, free_port
 from tests.support.relay import Relay
 from tests.support.waiting import at_once, eventually
 
@@ -57,6 +57,36 @@ def test_it_is_not_ready_while_nobody_can_play(api, redis, harm, cure):
     assert (readiness(api), api.call("POST", "/v1/players", b"name=A").status) == (503, 503)
     redis.client.execute_command(*cure.split())
     assert readiness(api) == 200
+
+
+@pytest.mark.parametrize("rule", ["-time", "-@stream", "-@sortedset", "-@list", "-xtrim", "-evalsha"])
+def test_it_is_not_ready_while_a_command_that_it_needs_is_forbidden(store, service, rule):
+    api = service()
+    store.execute_command("ACL", "SETUSER", "default", rule)
+    try:
+        assert readiness(api) == 503
+    finally:
+        store.execute_command("ACL", "SETUSER", "default", "+@all")
+    assert readiness(api) == 200
+
+
+def test_a_command_that_a_host_has_taken_away_is_named(service, caplog):
+    with Renamed() as redis:
+        assert readiness(service(redis_url=parse_address(redis.url))) == 503
+    assert "needs the command XADD" in caplog.text
+
+
+class Renamed(RedisServer):
+    def command(self):
+        return [*super().command(), "--rename-command", "XADD", "HIDDEN"]
+
+
+def test_readiness_covers_every_command_that_the_store_sends():
+    store = ROOT / "service/gofish/store"
+    sources = "".join(file.read_text() for file in (*store.glob("*.py"), *store.glob("scripts/*.lua")))
+    sent = set(re.findall(r"""(?:redis\.p?call|command)\(\s*['"]([A-Z]+)""", sources))
+    unchecked = sent - set(re.findall("[A-Z]+", (store / "scripts/ready.lua").read_text()))
+    assert unchecked == {"PUBLISH"}, "List each new command in ready.lua. Only PUBLISH may be forbidden."
 
 
 def test_it_is_ready_when_merely_full_and_asking_writes_nothing(api, ada, redis):

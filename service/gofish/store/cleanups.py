@@ -13,7 +13,7 @@ from gofish.store.redis.client import RedisClient
 
 Kind = Literal["suspend", "lift", "erase", "forget_rating"]
 
-_SCHEDULE = Script("schedule", durable=True)
+_SCHEDULE = Script("schedule")
 _LEASE = Script("lease")
 
 

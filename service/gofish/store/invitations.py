@@ -9,7 +9,7 @@ from gofish.store.keys import SORT_KEY_LENGTH, SortKey
 from gofish.store.redis.calls import Script, checked, command
 from gofish.store.redis.client import RedisClient
 
-_INVITE = Script("invite", durable=True)
+_INVITE = Script("invite")
 
 
 class Invitation(NamedTuple):

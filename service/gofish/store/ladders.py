@@ -15,9 +15,9 @@ from gofish.store.redis.calls import Argument, Script, checked, command
 from gofish.store.redis.client import RedisClient, unless_unreadable
 from gofish.store.results import REMEMBER_FINISHES
 
-_RATE = Script("rate", durable=True)
+_RATE = Script("rate")
 _READ = Script("read_ladder")
-_SET_VISIBILITY = Script("set_ladder_visibility", durable=True)
+_SET_VISIBILITY = Script("set_ladder_visibility")
 _ID_LENGTH = 12
 _HIGHEST_POINTS = 100_000
 

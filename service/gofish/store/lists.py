@@ -15,7 +15,7 @@ from gofish.store.redis.client import RedisClient, unless_unreadable
 Lobby = Literal["open", "live"]
 AddOutcome = Literal["added", "too_many", "too_many_today", "suspended", "no_player"]
 
-_NOTE = Script("note_game", durable=True)
+_NOTE = Script("note_game")
 _FORGET = Script("forget_game")
 _UNLIST = Script("unlist")
 _LOBBIES: dict[str, Lobby] = {"waiting": "open", "playing": "live"}

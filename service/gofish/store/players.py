@@ -21,11 +21,11 @@ Validity = Literal["valid", "dead", "suspended"]
 
 _AUTHENTICATE = Script("authenticate")
 _COUNT_ADDRESS = Script("count_address", durable=False)
-_CREATE = Script("create_player", durable=True)
-_CREATE_MANAGED = Script("create_managed_player", durable=True)
-_EDIT = Script("edit_player", durable=True, repeatable=False)
-_OFFER_TOKEN = Script("offer_token", durable=True)
-_DELETE = Script("delete_player", durable=True)
+_CREATE = Script("create_player")
+_CREATE_MANAGED = Script("create_managed_player")
+_EDIT = Script("edit_player", repeatable=False)
+_OFFER_TOKEN = Script("offer_token")
+_DELETE = Script("delete_player")
 _TOKEN_FIELDS = ("token", "next_token", "expires", "about")
 
 

@@ -4,7 +4,7 @@ from gofish.domain.table.state import Millis
 from gofish.store.redis.calls import Script
 from gofish.store.redis.client import RedisClient
 
-_SWAP = Script("swap", durable=True)
+_SWAP = Script("swap")
 
 
 class Pointer:

@@ -14,7 +14,7 @@ from gofish.store.redis.client import RedisClient
 
 MAX_PINS = 1000  # of one player
 
-_PIN = Script("pin", durable=True)
+_PIN = Script("pin")
 _LOCKS = 16
 
 

@@ -18,7 +18,7 @@ from gofish.store.redis.client import RedisClient, unless_unreadable, unreadable
 MAX_RESULTS = 5000
 REMEMBER_FINISHES: Millis = 7 * DAY  # A finish that is recorded again within this time is known for a repeat.
 
-_ADD = Script("add_result", durable=True)
+_ADD = Script("add_result")
 _LADDER_FIELD = "ladder:"
 _BATCH = 250
 

@@ -11,8 +11,4 @@ if not stored then
   redis.call('HSET', KEYS[1], 'profile', ARGV[1])
   return ARGV[1]
 end
--- WAIT covers only this connection's writes. These two change nothing, but make it wait until replicas have the player.
-if redis.call('PEXPIRE', KEYS[1], '1000000000000', 'NX') == 1 then
-  redis.call('PERSIST', KEYS[1])
-end
 return stored

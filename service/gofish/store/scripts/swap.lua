@@ -12,9 +12,7 @@ if value == ARGV[1] and value ~= ARGV[2] then
     redis.call('SET', KEYS[1], value)
   end
 end
--- Write the expiry even if the value is unchanged. That renews it, and WAIT needs a write to confirm the value.
-redis.call('PEXPIRE', KEYS[1], ARGV[3] == '0' and '1000000000000' or ARGV[3])
-if ARGV[3] == '0' then
-  redis.call('PERSIST', KEYS[1])
+if ARGV[3] ~= '0' then
+  redis.call('PEXPIRE', KEYS[1], ARGV[3]) -- Every use renews the value.
 end
 return value
