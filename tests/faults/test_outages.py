@@ -1,6 +1,7 @@
 """Each kind of failure is staged once, and nothing that was acknowledged is lost or doubled."""
 
 import signal
+from dataclasses import replace
 from functools import partial
 
 from redis.crc import key_slot
@@ -9,6 +10,7 @@ from gofish.store import keys
 from gofish.store.redis import node
 from tests.faults.audit import audited
 from tests.faults.safeguards import A_REMOVAL, A_TRIM, lose
+from tests.support.admin import ADMIN_KEY
 from tests.support.cluster import SLOTS, Cluster
 from tests.support.processes import Instance
 from tests.support.waiting import at_once, eventually
@@ -57,27 +59,23 @@ def test_requests_to_redis_and_its_replies_are_lost_and_its_scripts_flushed(redi
             eventually(lambda dropped=dropped: relay.replies_dropped > dropped)
 
 
-def give_a_result(player):
-    """While a slot moves, Redis refuses a script that names a missing key. Checking a token names the results too."""
-    player.post(player.create(bots=["easy"]), "leave")
-    eventually(lambda: player.call("GET", "/v1/players/me/stats").ok["games"])
-
-
 def test_games_players_outboxes_and_the_feed_are_resharded():
     owners = {slot: index for index, (first, last) in enumerate(SLOTS) for slot in range(first, last + 1)}
+
+    def move_on(key, before_handover=lambda: None):
+        slot = key_slot(key.encode())
+        source, owners[slot] = owners[slot], (owners[slot] + 1) % 3
+        cluster.move_slot(slot, cluster.nodes[source], cluster.nodes[owners[slot]], before_handover)
+
     with Cluster() as cluster:
-        with audited(cluster.url, cluster.url) as (crowd, _):
+        with audited(cluster.url, cluster.url) as (crowd, pair):
+            admin = replace(pair[0].api, token=ADMIN_KEY)
             crowd.plays_on(10)
             for played in crowd.played[-3:]:
-                player, game_id = played.players[0], played.game["id"]
-                give_a_result(player)
-                # A game's outbox is in the game's own slot.
-                for key in (keys.of_game(game_id)[0], keys.of_player(player.id)[0], keys.FEED):
-                    slot = key_slot(key.encode())
-                    source, owners[slot] = owners[slot], (owners[slot] + 1) % 3
-                    # The crowd may happen to miss every slot that is on its way, but this read cannot.
-                    read = partial(player.read, played.game)
-                    cluster.move_slot(slot, cluster.nodes[source], cluster.nodes[owners[slot]], read)
+                # The crowd may happen to miss every slot that is on its way, but this read cannot.
+                move_on(keys.of_game(played.game["id"])[0], partial(admin.read, played.game))  # with its outbox
+                move_on(keys.of_player(played.players[0].id)[0])
+                move_on(keys.FEED)
         assert any("errorstat_ASK" in each.client.info("errorstats") for each in cluster.nodes)
 
 
