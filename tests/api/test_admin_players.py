@@ -153,7 +153,7 @@ def test_expired_games_leave_a_managed_players_lists(admin, store, monkeypatch):
         store.zadd(name, {keys.sort_key(1, "0" * 12): 0})
     age_partitions(store)
     ada.create()
-    assert [store.zcard(name) for name in lists] == [1, 0]
+    assert [store.zcard(name) for name in lists] == [1, 1]
 
 
 def test_on_a_full_redis_a_player_can_still_be_shut_out_or_signed_in(admin, ada, bo, cy, backend, store):

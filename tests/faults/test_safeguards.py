@@ -57,7 +57,7 @@ def test_the_audit_of_the_feed_fails_without_the_guard_against_copying_twice(red
 
 @pytest.mark.parametrize(
     ("script", "guard", "replacement"),
-    [("rate", "if earlier then", "if false then"), ("add_result", "is_new and 1 or 0", "1")],
+    [("rate", "if earlier then", "if false then"), ("add_result", "elseif not kept then", "elseif true then")],
 )
 def test_the_audit_of_results_fails_without_a_guard_against_repeats(
     redis, relay, tmp_path, monkeypatch, script, guard, replacement

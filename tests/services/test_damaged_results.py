@@ -98,7 +98,7 @@ def test_any_number_of_damaged_finishes_hold_up_no_other(ada, bo, backend, store
 
 @pytest.mark.parametrize("which", [1, 2, 3], ids=["games", "unfinished", "history"])
 def test_a_damaged_list_blocks_no_erasure(admin, ada, bo, backend, store, which):
-    game = seated(bo, ada)
+    game = won_by(bo, seated(bo, ada), ada)
     store.set(keys.of_player(ada.id)[which], "damaged")
     assert delete(admin, ada).status == 204
     finish_cleanups(backend)

@@ -67,7 +67,7 @@ def of_game(game_id: str) -> tuple[str, str, str]:
 
 
 def of_player(player_id: str) -> tuple[str, str, str, str]:
-    """The player; their games; those games that may be unfinished; and, for erasure, the games that they have left."""
+    """The player; their games; those games that may be unfinished; and, for erasure, every game they ever sat in."""
     stem = f"gofish:{{{player_id}}}"
     return f"{stem}:player", f"{stem}:games", f"{stem}:unfinished", f"{stem}:history"
 

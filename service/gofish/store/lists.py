@@ -44,7 +44,7 @@ class ListRepository:
 
     def add(self, player_id: str, table: Table, max_unfinished: int = 0, max_opened: int = 0) -> AddOutcome:
         """List a game for a player who is about to sit down in it. With `max_opened`, it counts as opened by them."""
-        call = _NOTE(keys.of_player(player_id)[:3], keys.sort_key_of(table), max_unfinished, max_opened, table.id)
+        call = _NOTE(keys.of_player(player_id), keys.sort_key_of(table), max_unfinished, max_opened, table.id)
         return cast(AddOutcome, self._client.one(call).decode())
 
     def unfinished(self, player_id: str) -> list[SortKey]:
