@@ -14,6 +14,12 @@ info:
     `POST /v1/match` finds you an opponent.
 
 
+    **Guests.** Where the token is optional, a request without one is a guest''s, who may watch whatever is not private. A
+    wrong
+
+    or empty token is refused all the same.
+
+
     **Your own backend** can send the service''s admin key as the bearer token: alone, for `/v1/admin` and to watch any game,
     or
 
@@ -65,7 +71,7 @@ tags:
 - name: Moves
   description: '`you.can` lists every legal move. Bots reply at once, in the same answer.'
 - name: Live
-  description: Server-Sent Events. To wait without a stream, read the game with `wait`.
+  description: Server-Sent Events, and who is there. To wait without a stream, read the game with `wait`.
 - name: Replays
   description: Step through a finished game, with every hand face up.
 - name: Results
@@ -496,12 +502,13 @@ paths:
       - Games
       summary: List your games, those that wait for you, open tables or games to watch
       description: Newest first. Pass `next_cursor` as `cursor` until it is null. With `scope=turn&wait=25` the answer comes
-        when you must move in any game, so one connection serves them all.
+        when you must move in any game, so one connection serves them all. `open` and `live` need no token.
       security:
       - token: []
       - admin_key: []
         acting_player: []
       - admin_key: []
+      - {}
       parameters:
       - name: lang
         in: query
@@ -525,6 +532,8 @@ paths:
           maxItems: 4
           pattern: ''
           x-pattern: ''
+        style: form
+        explode: false
       - name: limit
         in: query
         description: 'Games on a page. Default: 20.'
@@ -618,12 +627,14 @@ paths:
       - Games
       summary: Read a game, or wait for it to change
       description: 'With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
-        When time runs out, the answer is the ordinary one. It has events only if you give `after`.'
+        When time runs out, the answer is the ordinary one. It has events only if you give `after`. Without a token you are
+        a guest, and may watch a game that is not private.'
       security:
       - token: []
       - admin_key: []
         acting_player: []
       - admin_key: []
+      - {}
       parameters:
       - name: id
         in: path
@@ -856,6 +867,7 @@ paths:
       - admin_key: []
         acting_player: []
       - admin_key: []
+      - {}
       parameters:
       - name: id
         in: path
@@ -2590,6 +2602,90 @@ paths:
           $ref: '#/components/responses/invalid_request'
         '500':
           $ref: '#/components/responses/internal_error'
+  /v1/games/{id}/presence:
+    get:
+      operationId: read_presence
+      tags:
+      - Live
+      summary: See who is there
+      description: For the game's players and the admin, until it is over. A person is online while they hold any stream or
+        wait, and for 20 to 45 s after that or after any request. This is no event, and changes no `version`, so ask now and
+        then.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The game's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: 7k3m9x2q4vbn
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      responses:
+        '200':
+          description: Who is there.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Presence'
+              examples:
+                Presence:
+                  $ref: '#/components/examples/Presence'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_seated`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_seated:
+                  $ref: '#/components/examples/not_seated'
+        '404':
+          $ref: '#/components/responses/not_found'
+        '409':
+          description: '`game_over`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                game_over:
+                  $ref: '#/components/examples/game_over'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
   /v1/games/{id}/replay:
     get:
       operationId: read_replay
@@ -2603,6 +2699,7 @@ paths:
       - admin_key: []
         acting_player: []
       - admin_key: []
+      - {}
       parameters:
       - name: id
         in: path
@@ -2925,13 +3022,15 @@ paths:
       tags:
       - Results
       summary: Read a ladder
-      description: Best first, with your own standing however far down it is. Any player may see `match`. Another ladder is
-        for the admin and the players on it, and to anybody else it is empty.
+      description: Best first, with your own standing however far down it is. Anybody may see `match`, even without a token.
+        Another ladder is for the admin and the players on it, and to other players it is empty. If the ladder changes between
+        two pages, a player may be skipped or come twice.
       security:
       - token: []
       - admin_key: []
         acting_player: []
       - admin_key: []
+      - {}
       parameters:
       - name: name
         in: path
@@ -3123,6 +3222,80 @@ paths:
           $ref: '#/components/responses/forbidden'
         '404':
           $ref: '#/components/responses/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/admin/players/search:
+    get:
+      operationId: search_players
+      tags:
+      - Admin
+      summary: Find players by name
+      description: For somebody who has lost their token. It goes through every player, so follow `next_cursor` until it is
+        null, even past an empty page. A player may come twice.
+      security:
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: name
+        in: query
+        description: A part of the name. Letter case and accents make no difference.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 32
+        required: true
+      - name: limit
+        in: query
+        description: 'Players on a page. Default: 20.'
+        schema:
+          type:
+          - integer
+          minimum: 1
+          maximum: 100
+          format: ''
+          x-pattern: ''
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      responses:
+        '200':
+          description: Players, in no particular order.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PlayerPage'
+              examples:
+                PlayerPage:
+                  $ref: '#/components/examples/PlayerPage'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
         '413':
           $ref: '#/components/responses/body_too_large'
         '415':
@@ -3721,6 +3894,8 @@ paths:
           maxItems: 4
           pattern: ''
           x-pattern: ''
+        style: form
+        explode: false
       - name: limit
         in: query
         description: 'Games on a page. Default: 20.'
@@ -3937,6 +4112,8 @@ paths:
           minItems: 1
           pattern: ''
           x-pattern: ''
+        style: form
+        explode: false
       - name: wait
         in: query
         description: Hold the answer for up to this long, until there is a notice.
@@ -4774,6 +4951,22 @@ components:
       - created_at
       - external_id
       - suspended
+    PlayerPage:
+      title: PlayerPage
+      description: Players, in no particular order. A page may be short or empty before the last, whose `next_cursor` is null.
+      type: object
+      properties:
+        players:
+          type: array
+          items:
+            $ref: '#/components/schemas/Player'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+      required:
+      - players
+      - next_cursor
     PlayerResult:
       title: PlayerResult
       description: How one of your games ended. It outlives the game.
@@ -4867,6 +5060,17 @@ components:
             type: string
       required:
       - deck
+    Presence:
+      title: Presence
+      description: Who is there.
+      type: object
+      properties:
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeatPresence'
+      required:
+      - seats
     Problem:
       title: Problem
       description: Why a request was refused. Programs look at `code`; `detail` tells a person what to do next.
@@ -5608,6 +5812,18 @@ components:
       - label
       - is_deleted
       - timeouts_left
+    SeatPresence:
+      title: SeatPresence
+      description: A bot is always online.
+      type: object
+      properties:
+        seat:
+          type: integer
+        online:
+          type: boolean
+      required:
+      - seat
+      - online
     Standing:
       title: Standing
       description: A player on one ladder.
@@ -7654,6 +7870,22 @@ components:
         created_at: '2027-01-15T08:00:00Z'
         external_id: null
         suspended: false
+    PlayerPage:
+      value:
+        players:
+        - id: p4w8c2hd6r0t
+          name: Ada
+          created_at: '2027-01-15T08:00:00Z'
+          external_id: null
+          suspended: false
+        next_cursor: null
+    Presence:
+      value:
+        seats:
+        - seat: 0
+          online: true
+        - seat: 1
+          online: true
     PlayerWithToken:
       value:
         id: p4w8c2hd6r0t

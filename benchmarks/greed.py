@@ -17,7 +17,7 @@ from statistics import median
 from benchmarks.results import store_results
 from benchmarks.rig import backend_on
 from benchmarks.wire import Connection, request
-from tests.support.games import dealt, seated
+from tests.support.games import dealt, play_out, seated
 from tests.support.large_records import compact, costly_bodies, store_longest_game
 from tests.support.processes import ROOT, RedisServer
 from tests.support.receiver import SECRET
@@ -138,6 +138,25 @@ def longest_game(part, count, instance, redis):
     return at_once(instance, partial(request, "GET", path, greedy.token), count)
 
 
+def guests_streams(instance, _):
+    """A crowd at one address follows a game to its end."""
+    host = instance.api.sign_up()
+    game = host.create(bots=["easy"], visibility="unlisted")
+    hear = send_together(instance, [request("GET", f"/v1/games/{game['id']}/stream")] * HELD)
+    eventually(lambda: instance.metric("gofish_open_waiters") == HELD)
+    return lambda: (play_out(game, host), hear())
+
+
+def arriving_guests(instance, _):
+    game = instance.api.sign_up().create(bots=["easy"], visibility="unlisted")
+    return at_once(instance, partial(request, "GET", f"/v1/games/{game['id']}/stream?after=0"))
+
+
+def guests_replays(instance, redis):
+    game_id = store_longest_game(backend_on(redis), instance.api.sign_up())
+    return at_once(instance, partial(request, "GET", f"/v1/games/{game_id}/replay?seat=0"), 20)
+
+
 def largest_records(instance, _):
     token = instance.api.sign_up().token
 
@@ -183,6 +202,9 @@ KINDS = {
     "refused-matches": refused_matches,
     "long-logs": partial(longest_game, "?after=0", AT_ONCE),
     "long-replays": partial(longest_game, "/replay?seat=0", 20),
+    "guests-streams": guests_streams,
+    "arriving-guests": arriving_guests,
+    "guests-replays": guests_replays,
     "large-records": largest_records,
     "counting-results": counting_results,
     "scraping": scraping,

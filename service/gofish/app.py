@@ -3,6 +3,7 @@
 import logging
 import os
 from dataclasses import dataclass
+from functools import partial
 
 from flask import Flask, request_started
 
@@ -12,6 +13,7 @@ from gofish.jobs.cleanups import CleanupJob
 from gofish.jobs.clocks import ClockJob
 from gofish.jobs.common import Job
 from gofish.jobs.consumers import consumer_jobs
+from gofish.jobs.presence import keep_refreshing
 from gofish.jobs.runner import Jobs
 from gofish.jobs.webhook import WebhookJob
 from gofish.jobs.webhook_client import WebhookClient
@@ -91,6 +93,7 @@ def create_backend(settings: Settings) -> Backend:
     jobs = [
         Job(clock_job.run, clock_job.schedule.wake),
         Job(CleanupJob(services.cleanups, services.waiters, store.subscriber).run, services.cleanups.due.set),
+        Job(partial(keep_refreshing, services.presence), wake=lambda: None),
         *consumer_jobs("results", services.recorder),
     ]
     if settings.writes_notices:

@@ -40,6 +40,7 @@ class Settings:
     wait_replicas: int | None = None  # None waits for the replicas that keep up, however many they are
     allow_eviction: bool = False
     signup_key: str | None = field(default=None, repr=False)
+    guests: bool | None = None
     admin_key: tuple[str, ...] = field(default=(), repr=False)  # several while a new key replaces an old one
     metrics_key: str | None = field(default=None, repr=False)
     feed_length: int = 500_000
@@ -58,6 +59,11 @@ class Settings:
     keep_alive_seconds: int = 10
     redis_connections: int = DEFAULT_CONNECTIONS
     redis_memory_mb: int | None = None  # for the private Redis; None is most of the machine's
+
+    @property
+    def admits_guests(self) -> bool:
+        """By default, guests may watch only where anybody could sign up and watch anyway."""
+        return self.signup_key is None if self.guests is None else self.guests
 
     @property
     def writes_notices(self) -> bool:
@@ -220,6 +226,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "wait_replicas": _whole_number(0, 16),
     "allow_eviction": _boolean,
     "signup_key": _word,
+    "guests": _boolean,
     "admin_key": _admin_keys,
     "metrics_key": _word,
     "feed_length": _whole_number(1, 10**9),

@@ -8,7 +8,7 @@ import pytest
 from gofish.api.openapi.paths import routes_of
 from tests.api.test_flask import OPEN_TO_ALL
 from tests.support.admin import ADMIN_KEY, acting, suspend, with_new_token
-from tests.support.games import dealt, seated
+from tests.support.games import dealt, play_out, seated
 from tests.support.waiting import eventually
 from tests.tools.verify.records import sample
 
@@ -39,6 +39,7 @@ ROUTES = [
     ("GET", f"{GAME}/record", None, (SEAT, *["game_not_finished"] * 3)),
     ("GET", f"{GAME}/replay", None, (SEAT, *["game_not_finished"] * 3)),
     ("POST", "/v1/replay", sample(), (OK, OK, OK, OK)),
+    ("GET", f"{GAME}/presence", None, (SEAT, OK, OK, OK)),
     ("GET", f"{GAME}/hint", None, (SEAT, OK, PLAYER, OK)),
     ("POST", f"{GAME}/ticket", None, (SEAT, OK, PLAYER, TOKEN)),
     ("POST", f"{GAME}/rematch", None, (SEAT, "game_not_finished", PLAYER, "game_not_finished")),
@@ -55,6 +56,7 @@ ROUTES = [
     ("POST", f"{GAME}/claim", None, (SEAT, "cannot_claim", PLAYER, "cannot_claim")),
     ("POST", "/v1/admin/players", {"name": "X", "external_id": "x"}, FOR_THE_ADMIN),
     ("GET", "/v1/admin/players?external_id=x", None, (ADMIN, ADMIN, "player_not_found", "invalid_request")),
+    ("GET", "/v1/admin/players/search?name=x", None, FOR_THE_ADMIN),
     ("GET", SOMEBODY, None, FOR_THE_ADMIN),
     ("PATCH", SOMEBODY, {"name": "X"}, FOR_THE_ADMIN),
     ("DELETE", SOMEBODY, None, FOR_THE_ADMIN),
@@ -78,7 +80,7 @@ def code_of(caller, method, path, body, game):
     url = path.format(id=game["id"], player_id=game["seats"][1]["player_id"], token_id="0" * 12, name="match")
     if not url.partition("?")[0].endswith("/stream"):
         return caller.call(method, url, body).code
-    headers = {"Authorization": f"Bearer {caller.token or ''}"}
+    headers = {"Authorization": f"Bearer {caller.token}"} if caller.token else {}
     headers |= {"Gofish-Player": caller.acting_as} if caller.acting_as else {}
     with caller.send.app.test_client().get(url, headers=headers) as response:  # An open stream never ends.
         return None if response.status_code == 200 else response.json["code"]
@@ -113,7 +115,8 @@ def test_nobody_else_gets_in_anywhere(api, ada, bo, cy):
         is_admins = path.startswith("/v1/admin")
         as_suspended = OK if path in ("/v1/players/me/results", "/v1/players/me/stats") else "suspended"
         callers = {
-            "nobody": (api, NO),
+            "a guest": (api, OK if path in ("/v1/ladders/{name}", "/v1/games?scope=live") else NO),
+            "a guest acting": (replace(api, acting_as=ada.id), NO),
             "revoked": (revoked, NO),
             "expired": (expired, NO),
             "a ticket as the token": (replace(api, token=ticket), NO),
@@ -131,6 +134,25 @@ def test_nobody_else_gets_in_anywhere(api, ada, bo, cy):
         with_ticket = f"{path}{'&' if '?' in path else '?'}ticket={ticket}"
         assert code_of(api, method, with_ticket, body, game) == (OK if path.endswith("/stream") else NO), path
     assert ada.read(game) == game
+
+
+@pytest.mark.parametrize("visibility", ["public", "unlisted"])
+def test_a_guest_may_only_watch_and_gets_just_what_a_watcher_does(service, api, ada, bo, cy, visibility):
+    watched = {GAME, f"{GAME}/stream", f"{GAME}/record", f"{GAME}/replay", "/v1/games?scope=live", "/v1/ladders/{name}"}
+    game = seated(ada, bo, visibility=visibility)
+    for _ in ("playing", "finished"):
+        for method, path, body, _ in ROUTES:
+            if method != "GET" or path not in watched:
+                assert code_of(api, method, path, body, game) == NO, (method, path)
+            elif path.endswith("/stream") and game["status"] == "playing":
+                assert code_of(api, method, path, body, game) == OK
+            else:
+                url = path.format(id=game["id"], name="match") + ("&" if "?" in path else "?") + "lang=tr"
+                url += "&after=0" if path in (GAME, f"{GAME}/stream") else ""
+                assert api.call("GET", url).text == cy.call("GET", url).text, path
+        game = play_out(game, ada, bo)
+    closed = service(guests=False)
+    assert {code_of(closed, method, path, body, game) for method, path, body, _ in ROUTES} == {NO}
 
 
 def test_without_the_setting_there_is_no_admin(service, ada):

@@ -17,7 +17,16 @@ from tests.support.games import seated
 from tests.support.processes import ROOT
 
 OPEN_TO_ALL = {
-    *("/", "/web/<path:name>", "/web/languages.json", "/docs", "/docs/<name>", "/openapi.json", "/openapi.yaml"),
+    *(
+        "/",
+        "/web/<path:name>",
+        "/web/languages.json",
+        "/docs",
+        "/embed",
+        "/docs/<name>",
+        "/openapi.json",
+        "/openapi.yaml",
+    ),
     *("/healthz", "/readyz", "/metrics", "/v1/players"),
 }
 
@@ -40,7 +49,7 @@ def blueprint():
 
 
 def test_no_view_runs_for_an_unchecked_token_unless_it_is_listed_here(service, ada):
-    api = service(signup_rate_limit=0)
+    api = service(signup_rate_limit=0, guests=False)  # test_access.py has the routes that guests reach.
     app, reached = api.send.app, set()
     app.add_url_rule("/new", "new", lambda: "")
     app.before_request(lambda: reached.add(request.url_rule.rule))  # It runs last, just before the view.

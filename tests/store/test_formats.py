@@ -11,7 +11,7 @@ from tests.support.admin import ADMIN_KEY, finish_cleanups, suspend
 from tests.support.feed import read_feed, relay_all
 from tests.support.games import play_out
 from tests.support.processes import ROOT
-from tests.support.results import ladder_of, record_all, results_of, won_by
+from tests.support.results import every_page, ladder_of, record_all, results_of, won_by
 from tests.support.samples import holds
 from tests.tools.verify.records import flaw_in
 
@@ -47,6 +47,11 @@ def test_players_games_and_records_read_as_they_did(api, ada, sample):
     assert holds(ada.get(games["finished"], "record").ok, sample["record"])
     assert "data:" in api.get(games["finished"], "stream", ticket=sample["ticket"]).text
     assert replace(api, token=sample["unused_token"]).call("GET", "/v1/players/me").ok["name"] == "Çağla"
+
+
+def test_players_are_found_by_name(api, sample):
+    found = every_page(replace(api, token=ADMIN_KEY), "/v1/admin/players/search", "players", name="cagla")
+    assert {player["name"] for player in found} == {"Çağla"}
 
 
 def test_lists_are_as_they_were(ada, sample):

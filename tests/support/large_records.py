@@ -23,7 +23,7 @@ from tests.tools.verify.records import opened, record_of, renumbered, sample
 @cache
 def longest_game():
     """Six people reach the limits of asks and of joins, and let the clock make two of every three moves."""
-    draft, rng = opened(Setup(6, Rules(end="all_books"), turn_seconds=60), policy="decide"), Random(0)
+    draft, rng = opened(Setup(6, Rules(end="all_books"), "unlisted", turn_seconds=60), policy="decide"), Random(0)
     for seat in range(1, 6):
         seating.seat_person(draft, Person(f"{seat:012}", f"{seat}{'🐟' * 31}"), "decide")
     moves = [0] * 6

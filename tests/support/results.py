@@ -23,7 +23,7 @@ def rated_win(admin, winner, *losers, ladder="club"):
     return won_by(winner, organize(admin, winner, *losers, ladder=ladder).ok, *losers)
 
 
-def every_page(caller, path, name, **query):
+def every_page(caller, path, name, /, **query):
     page = caller.call("GET", path, **query).ok
     items = page[name]
     while page["next_cursor"]:

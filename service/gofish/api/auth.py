@@ -11,7 +11,7 @@ from gofish.api.context import USAGE, log_line, services
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
 from gofish.errors import Code, ServiceError
 from gofish.services.players.auth import Authenticator
-from gofish.services.principal import ADMIN, Principal
+from gofish.services.principal import ADMIN, Principal, token_needed
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
@@ -42,18 +42,25 @@ class Access:
 def _by_bearer(auth: Authenticator, environ: WSGIEnvironment) -> Principal:
     token = _bearer_token(environ)
     if not token:
-        raise ServiceError("unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token.")
+        raise token_needed()
     if auth.is_admin_key(token):
         log_line().admin = True
         return auth.acting_as(environ[_ACTING]) if _is_acting(environ) else ADMIN
     return auth.by_token(token, _address(environ), meant_as_key=_is_acting(environ))
 
 
-def _by_ticket_or_bearer(auth: Authenticator, environ: WSGIEnvironment) -> Principal:
+def _by_bearer_or_as_guest(auth: Authenticator, environ: WSGIEnvironment) -> Principal:
+    """A credential that is wrong, empty or out of place is refused. Taking its sender for a guest would hide that."""
+    if "HTTP_AUTHORIZATION" in environ or _ACTING in environ or "ticket" in request.args:
+        return _by_bearer(auth, environ)
+    return auth.as_guest(_address(environ))
+
+
+def _by_ticket_or_otherwise(auth: Authenticator, environ: WSGIEnvironment) -> Principal:
     if ticket := request.args.get("ticket"):
         game_id = (request.view_args or {})["game_id"]
         return auth.by_ticket(ticket, game_id, _address(environ))
-    return _by_bearer(auth, environ)
+    return _by_bearer_or_as_guest(auth, environ)
 
 
 def _by_admin_key(auth: Authenticator, environ: WSGIEnvironment) -> Principal:
@@ -103,7 +110,8 @@ player_only = Access(_by_bearer, lambda caller: caller.player, _A_PLAYER, (*_PLA
 player_or_admin_as_suspended = replace(player_only, admin_may_act_as_suspended=True)
 token_only = Access(_by_bearer, lambda caller: caller.token, errors=(*player_only.errors, "token_required"))
 player_or_admin = Access(_by_bearer, schemes=_ANYBODY, errors=_PLAYER_ERRORS)
-ticket_or_bearer = Access(_by_ticket_or_bearer, schemes=(*_ANYBODY, None), errors=_PLAYER_ERRORS)
+any_watcher = Access(_by_bearer_or_as_guest, schemes=(*_ANYBODY, None), errors=_PLAYER_ERRORS)
+ticket_or_any_watcher = replace(any_watcher, authenticate=_by_ticket_or_otherwise)
 admin_only = Access(_by_admin_key, _check_admin, ("admin_key",), ("suspended", "admin_only"), is_rate_limited=False)
 sign_up_key = Access(_by_sign_up_key, schemes=("token", None), is_rate_limited=False)
 network_or_metrics_key = Access(_by_network_or_metrics_key, schemes=("token", None), is_rate_limited=False)
@@ -125,6 +133,15 @@ def challenge() -> str:
     return 'Bearer realm="gofish"' + (', error="invalid_token"' if was_sent else "")
 
 
+def as_told_to_caller(error: ServiceError) -> ServiceError:
+    """A guest gets one answer for what is private and for what does not exist, and so cannot tell the two apart."""
+    is_missing = error.code in ("game_not_found", "tournament_not_found")
+    if is_missing and "principal" in g and g.principal.viewer.is_guest:
+        detail = "A guest finds nothing here. Check the id, or if it is private, send Authorization: Bearer TOKEN."
+        return ServiceError("unauthenticated", detail)
+    return error
+
+
 def _authenticate() -> None:
     rule, environ = request.url_rule, request.environ
     # No view runs for a 404, a 405, or an OPTIONS that Flask answers by itself.
@@ -133,13 +150,12 @@ def _authenticate() -> None:
     access, used = access_to(current_app.view_functions[rule.endpoint]), services()
     if principal := access.authenticate(used.auth, environ):
         g.principal = principal
-        if principal.profile:
-            log_line().player_id, environ[USAGE] = principal.id, principal.usage
-            used.auth.admit(principal, even_if_suspended=principal.is_admin and access.admin_may_act_as_suspended)
+        log_line().player_id, environ[USAGE] = principal.viewer.player_id, principal.usage
+        used.auth.admit(principal, even_if_suspended=principal.is_admin and access.admin_may_act_as_suspended)
         if not principal.is_admin and _is_acting(environ):
             raise ServiceError("admin_only", f"Only the admin key may send {ACTING_HEADER}. Leave it out.")
         access.authorize(principal)
-        if principal.profile:
+        if principal is not ADMIN:
             g.permit = used.concurrency.acquire(principal.id)
 
 

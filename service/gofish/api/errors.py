@@ -7,11 +7,10 @@ from flask import Flask, Response, has_request_context, request
 from msgspec import UNSET, Meta, Struct, UnsetType, json
 from werkzeug.exceptions import HTTPException, InternalServerError, MethodNotAllowed, NotFound
 
-from gofish.api.auth import challenge
+from gofish.api.auth import as_told_to_caller, challenge
 from gofish.api.context import LOG_LINE, log_line
 from gofish.api.schemas.errors import FieldError, InvalidRequestError
-from gofish.errors import KINDS as KINDS
-from gofish.errors import Code, ServiceError, one_of
+from gofish.errors import KINDS, Code, ServiceError, one_of
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -40,6 +39,7 @@ def init_app(app: Flask) -> None:
 
 
 def handle_service_error(error: ServiceError) -> Response:
+    error = as_told_to_caller(error)
     response = _respond(problem_of(error))
     if error.retry_after is not None:
         response.headers["Retry-After"] = str(error.retry_after)

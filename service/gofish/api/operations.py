@@ -106,5 +106,6 @@ def _add_etag(response: Response, content: bytes) -> None:
     # Not `make_conditional`, which would also act on dates, ranges and If-Match.
     tag = sha256(content).hexdigest()[:24]
     response.headers.add("ETag", f'"{tag}"')
+    response.headers.add("Vary", "Authorization, Gofish-Player")  # One address has a view for each caller.
     if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):
         response.status_code = 304

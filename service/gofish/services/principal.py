@@ -1,4 +1,4 @@
-"""A caller who has been authenticated."""
+"""Who is calling."""
 
 from msgspec import Struct
 
@@ -10,19 +10,34 @@ from gofish.store.players import Credential, Usage, Validity
 WRONG_TOKEN = "That token is wrong, replaced or expired. Use your newest, or sign up at POST /v1/players."
 
 
-class Principal(Struct, frozen=True):
-    """A player, the admin acting as one, or the admin alone."""
+class Admin(Struct, frozen=True):
+    """The admin key alone, acting as no player."""
 
-    profile: Profile | None = None
+
+class Guest(Struct, frozen=True):
+    """Somebody who has shown no credential. All guests at one address count as one caller."""
+
+    address: str
+
+
+class Principal(Struct, frozen=True):
+    """A player, the admin acting as one, the admin alone, or a guest."""
+
+    who: Profile | Admin | Guest
     credential: Credential | None = None
     usage: Usage | None = None
     is_admin: bool = False
 
     @property
     def player(self) -> Profile:
-        if not self.profile:
-            raise ServiceError("player_required", "This is for a player. Act as one with Gofish-Player: PLAYER_ID.")
-        return self.profile
+        match self.who:
+            case Profile():
+                return self.who
+            case Admin():
+                detail = "This is for a player. Act as one with Gofish-Player: PLAYER_ID."
+                raise ServiceError("player_required", detail)
+            case Guest():
+                raise token_needed()
 
     @property
     def token(self) -> Credential:
@@ -33,12 +48,18 @@ class Principal(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        """The player's id, or `admin`. Idempotency keys and waiters belong to this id."""
-        return self.profile.id if self.profile else "admin"
+        """The player's id, or a name for the admin or a guest. Idempotency keys and waiters belong to this id."""
+        match self.who:
+            case Profile():
+                return self.who.id
+            case Admin():
+                return "admin"
+            case Guest():
+                return f"a guest at {self.who.address}"
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.profile.id if self.profile else None, self.is_admin)
+        return Viewer(self.who.id if isinstance(self.who, Profile) else None, self.is_admin)
 
     def error_for(self, validity: Validity) -> ServiceError:
         """The refusal for a caller whose credential is no longer valid."""
@@ -47,7 +68,11 @@ class Principal(Struct, frozen=True):
         return no_such_player(self.id) if self.is_admin else ServiceError("unauthenticated", WRONG_TOKEN)
 
 
-ADMIN = Principal(is_admin=True)
+ADMIN = Principal(Admin(), is_admin=True)
+
+
+def token_needed() -> ServiceError:
+    return ServiceError("unauthenticated", "Send Authorization: Bearer TOKEN. POST /v1/players gives you a token.")
 
 
 def suspended(player_id: str) -> ServiceError:

@@ -16,6 +16,7 @@ from gofish.services.games.rematch import Rematches
 from gofish.services.games.replays import Replays
 from gofish.services.live.broadcast import Broadcaster
 from gofish.services.live.held_reads import HeldReads
+from gofish.services.live.presence import Presence
 from gofish.services.live.streams import Streams
 from gofish.services.live.waiters import Waiters
 from gofish.services.live.wakeups import Wakeups
@@ -24,6 +25,7 @@ from gofish.services.players.accounts import Accounts
 from gofish.services.players.auth import Authenticator
 from gofish.services.players.cleanup import Cleanups
 from gofish.services.players.concurrency import ConcurrencyLimit
+from gofish.services.players.search import PlayerSearch
 from gofish.services.players.tokens import Tokens
 from gofish.services.results.history import History
 from gofish.services.results.ladders import Ladders
@@ -55,6 +57,8 @@ class Services:
         self.held_reads = HeldReads(self.games, self.lists, self.waiters, broadcaster, wakeups, store.players)
         self.streams = Streams(self.waiters, broadcaster)
 
+        self.presence = Presence(self.games, self.waiters, store.presence)
+
         self.webhook_due = threading.Event()
         self.relay = Relay(store.outboxes, store.feed, on_copied=self.webhook_due.set)
         self.feed = Feed(store.feed, self.relay, self.held_reads)
@@ -68,6 +72,7 @@ class Services:
             admin_keys=settings.admin_key,
             sign_up_key=settings.signup_key,
             metrics_key=settings.metrics_key,
+            admits_guests=settings.admits_guests,
             player_limit=settings.rate_limit,
             address_limit=settings.signup_rate_limit,
         )
@@ -76,6 +81,7 @@ class Services:
             store.cleanups, store.players, store.lists, store.pools, departures, self.history, self.ladders
         )
         self.accounts = Accounts(store.players, self.cleanups)
+        self.search = PlayerSearch(store.scan, store.players)
         self.tokens = Tokens(store.players, self.games)
 
         self.monitor = Monitor(store.redis, store.finishes, store.outboxes, store.deliveries, settings.writes_notices)

@@ -72,6 +72,13 @@ def of_player(player_id: str) -> tuple[str, str, str, str]:
     return f"{stem}:player", f"{stem}:games", f"{stem}:unfinished", f"{stem}:history"
 
 
+PLAYER_PATTERN = of_player("*")[0]
+
+
+def player_id_in(player_key: bytes) -> str:
+    return player_key.decode(errors="replace").partition("{")[2].partition("}")[0]
+
+
 def of_results(player_id: str) -> tuple[str, str]:
     """A player's results, and their totals."""
     return f"gofish:{{{player_id}}}:results", f"gofish:{{{player_id}}}:totals"
@@ -120,6 +127,10 @@ def of_external_id(external_id: str) -> str:
 
 def of_address(address: str) -> str:
     return f"gofish:address:{address}"
+
+
+def of_guest(address: str) -> str:
+    return f"gofish:guest:{address}"
 
 
 def of_wrong_sign_up_keys(address: str) -> str:

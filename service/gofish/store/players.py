@@ -21,6 +21,7 @@ Validity = Literal["valid", "dead", "suspended"]
 
 _AUTHENTICATE = Script("authenticate")
 _COUNT_ADDRESS = Script("count_address", durable=False)
+_COUNT_GUEST = Script("count_guest", durable=False)
 _CREATE = Script("create_player")
 _CREATE_MANAGED = Script("create_managed_player")
 _EDIT = Script("edit_player", repeatable=False)
@@ -193,6 +194,9 @@ class PlayerRepository:
     def count_address(self, address: str) -> Usage:
         """Count a sign-up or a wrong token against this address's rate limit."""
         return _usage(*self._client.one(_COUNT_ADDRESS((keys.of_address(address),), 1)))
+
+    def count_guest(self, address: str) -> Usage:
+        return _usage(*self._client.one(_COUNT_GUEST((keys.of_guest(address),))))
 
     def count_sign_up_key(self, address: str, *, is_wrong: bool) -> Usage:
         """How many wrong sign-up keys this address has sent in its minute, this one included."""

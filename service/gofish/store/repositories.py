@@ -14,8 +14,10 @@ from gofish.store.invitations import InvitationRepository
 from gofish.store.ladders import LadderRepository
 from gofish.store.lists import ListRepository
 from gofish.store.outboxes import OutboxRepository
+from gofish.store.player_scan import PlayerScan
 from gofish.store.players import PlayerRepository
 from gofish.store.pools import PoolRepository
+from gofish.store.presence import PresenceRepository
 from gofish.store.pubsub import Subscriber
 from gofish.store.redis.client import RedisClient
 from gofish.store.results import ResultRepository
@@ -37,6 +39,8 @@ class Store:
         self.redis = redis
         self.subscriber = Subscriber(redis)
         self.players = PlayerRepository(redis, player_life)
+        self.presence = PresenceRepository(redis)
+        self.scan = PlayerScan(redis)
         self.games = GameRepository(redis, game_life, index_all=has_admin, webhook_types=webhook_types)
         self.lists = ListRepository(redis)
         self.invitations = InvitationRepository(redis, max(player_life, game_life))

@@ -12,6 +12,7 @@ from gofish.domain.presenters.hint import Hint, HintBody
 from gofish.domain.presenters.language import ENGLISH
 from gofish.domain.presenters.notice import FeedPage, show_notice
 from gofish.domain.presenters.player import (
+    PlayerPage,
     Ticket,
     TokenList,
     show_issued_token,
@@ -19,6 +20,7 @@ from gofish.domain.presenters.player import (
     show_player_with_token,
     show_token,
 )
+from gofish.domain.presenters.presence import show_presence
 from gofish.domain.presenters.record import show_record
 from gofish.domain.presenters.results import LadderPage, ResultPage, show_result, show_standing, show_stats
 from gofish.domain.ratings import RatedFinish, rate
@@ -57,6 +59,8 @@ def answer_examples() -> dict[str, Any]:
         replay_of(record, seat=0, language=ENGLISH),
         Hint("ask", HintBody(target=1, rank="8"), "Marlin asked for eights and has given none away."),
         show_player(profile),
+        PlayerPage([show_player(profile)], next_cursor=None),
+        show_presence(playing, {_ADA.id}),
         show_player_with_token(profile, "your-token"),
         show_issued_token(token, "their-token"),
         TokenList([show_token(token)]),

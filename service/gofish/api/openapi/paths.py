@@ -155,6 +155,8 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
         if "enum" in schema and field.load_default is not missing:
             schema["default"] = field.load_default  # Without one, Postman picks a value at random.
         parameter = _parameter("query", field.data_key or name, schema.pop("description", ""), schema)
+        if schema.get("type") == "array":
+            parameter |= {"style": "form", "explode": False}  # That is, with commas: status=waiting,playing.
         parameters.append(parameter | ({"required": True} if field.required else {}))
     if operation.idempotent:
         about = "Makes the call safe to repeat. Use a new one, such as a UUID, for each new request."

@@ -14,6 +14,7 @@ from gofish.api.schemas.admin import (
     NewTokenBody,
     OrganizedGameBody,
     PlayerChangeBody,
+    PlayerSearchQuery,
 )
 from gofish.api.schemas.base import Data
 from gofish.api.schemas.bodies import ChangeBody, NameBody
@@ -21,7 +22,15 @@ from gofish.api.schemas.errors import InvalidRequestError, load
 from gofish.api.schemas.queries import GameQuery
 from gofish.domain.presenters.game import Game, GamePage
 from gofish.domain.presenters.notice import FeedPage, show_notice
-from gofish.domain.presenters.player import IssuedToken, Player, TokenList, show_issued_token, show_player, show_token
+from gofish.domain.presenters.player import (
+    IssuedToken,
+    Player,
+    PlayerPage,
+    TokenList,
+    show_issued_token,
+    show_player,
+    show_token,
+)
 from gofish.domain.table.admin import End, Organize
 from gofish.errors import ServiceError
 from gofish.services.principal import no_such_player
@@ -63,6 +72,19 @@ def find_player(query: Data) -> Player:
     if not (profile := services().accounts.find(query["external_id"])):
         raise no_such_player()
     return show_player(profile)
+
+
+@blueprint.get("/players/search")
+@admin_only
+@operation(query=PlayerSearchQuery, response=PlayerPage)
+def search_players(query: Data) -> PlayerPage:
+    """Find players by name.
+
+    For somebody who has lost their token. It goes through every player, so follow `next_cursor` until it is null, even
+    past an empty page. A player may come twice.
+    """
+    profiles, next_cursor = services().search.page(query["name"], query["limit"], query.get("cursor"))
+    return PlayerPage([show_player(each) for each in profiles], next_cursor)
 
 
 @blueprint.get("/players/<player_id:player_id>")

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, g
 
-from gofish.api.auth import player_or_admin
+from gofish.api.auth import any_watcher
 from gofish.api.context import services
 from gofish.api.operations import operation
 from gofish.api.routes.common import (
@@ -47,13 +47,13 @@ def create_game(body: Data, query: Data) -> GameAndHeaders:
 
 
 @blueprint.get("")
-@player_or_admin
+@any_watcher
 @operation(query=ListQuery, response=GamePage, errors=("player_required",))
 def list_games(query: Data) -> GamePage:
     """List your games, those that wait for you, open tables or games to watch.
 
     Newest first. Pass `next_cursor` as `cursor` until it is null. With `scope=turn&wait=25` the answer comes when
-    you must move in any game, so one connection serves them all.
+    you must move in any game, so one connection serves them all. `open` and `live` need no token.
     """
     lists, scope, paging = services().lists, query["scope"], (query["limit"], query.get("cursor"))
     if scope in ("open", "live"):
@@ -64,13 +64,14 @@ def list_games(query: Data) -> GamePage:
 
 
 @blueprint.get("/<game_id:game_id>")
-@player_or_admin
+@any_watcher
 @operation(query=ReadQuery, response=Game, etag=True, errors=("not_seated",))
 def read_game(game_id: str, query: Data) -> Game:
     """Read a game, or wait for it to change.
 
     With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
     When time runs out, the answer is the ordinary one. It has events only if you give `after`.
+    Without a token you are a guest, and may watch a game that is not private.
     """
     after = query.get("after")
     if "wait" not in query:
@@ -104,7 +105,7 @@ def rematch(game_id: str, body: Data, query: Data) -> GameAndHeaders:
 
 
 @blueprint.get("/<game_id:game_id>/record")
-@player_or_admin
+@any_watcher
 @operation(response=Record, errors=("not_seated", "game_not_finished"))
 def read_record(game_id: str) -> Record:
     """Get a finished game's record.

@@ -1,9 +1,9 @@
-"""Server-Sent Events. To wait without a stream, read the game with `wait`."""
+"""Server-Sent Events, and who is there. To wait without a stream, read the game with `wait`."""
 
 from flask import Blueprint, Response, g, request
 
 from gofish.api import errors, inputs, sse
-from gofish.api.auth import ticket_or_bearer, token_only
+from gofish.api.auth import player_or_admin, ticket_or_any_watcher, token_only
 from gofish.api.context import services
 from gofish.api.operations import operation
 from gofish.api.routes.common import repeat_headers
@@ -11,6 +11,7 @@ from gofish.api.schemas.base import Data
 from gofish.api.schemas.queries import StreamQuery
 from gofish.domain.presenters.game import Game
 from gofish.domain.presenters.player import Ticket
+from gofish.domain.presenters.presence import Presence
 from gofish.errors import ServiceError
 
 blueprint = Blueprint("live", __name__, url_prefix="/v1/games/<game_id:game_id>")
@@ -29,7 +30,7 @@ def create_ticket(game_id: str) -> tuple[Ticket, dict[str, str]]:
 
 
 @blueprint.get("/stream")
-@ticket_or_bearer
+@ticket_or_any_watcher
 @operation(query=StreamQuery, response=Game, stream=True, errors=("not_seated",))
 def stream_game(game_id: str, query: Data) -> Response:
     """Stream a game.
@@ -44,6 +45,18 @@ def stream_game(game_id: str, query: Data) -> Response:
     if first.table.is_over and after == first.table.version:
         return Response(status=204, mimetype=sse.EVENT_STREAM)  # Some libraries retry on any other type.
     return sse.stream(first, g.principal, inputs.language(query))
+
+
+@blueprint.get("/presence")
+@player_or_admin
+@operation(response=Presence, errors=("not_seated", "game_over"))
+def read_presence(game_id: str) -> Presence:
+    """See who is there.
+
+    For the game's players and the admin, until it is over. A person is online while they hold any stream or wait, and
+    for 20 to 45 s after that or after any request. This is no event, and changes no `version`, so ask now and then.
+    """
+    return services().presence.at_table(g.principal, game_id)
 
 
 @blueprint.errorhandler(ServiceError)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from flask import Blueprint, g
 
 from gofish.api import inputs
-from gofish.api.auth import player_or_admin
+from gofish.api.auth import any_watcher, player_or_admin
 from gofish.api.context import services
 from gofish.api.operations import operation
 from gofish.api.schemas.base import Data
@@ -27,7 +27,7 @@ class ReplayQuery(Query):
 
 
 @blueprint.get("/games/<game_id:game_id>/replay")
-@player_or_admin
+@any_watcher
 @operation(query=ReplayQuery, response=Replay, errors=("not_seated", "game_not_finished"))
 def read_replay(game_id: str, query: Data) -> Replay:
     """Get a finished game's replay.

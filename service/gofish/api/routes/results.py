@@ -2,7 +2,7 @@
 
 from flask import Blueprint, g
 
-from gofish.api.auth import player_or_admin, player_or_admin_as_suspended
+from gofish.api.auth import any_watcher, player_or_admin_as_suspended
 from gofish.api.context import services
 from gofish.api.operations import operation
 from gofish.api.schemas.base import Data
@@ -38,13 +38,14 @@ def read_stats(query: Data) -> Stats:
 
 
 @blueprint.get("/ladders/<ladder:name>")
-@player_or_admin
+@any_watcher
 @operation(query=LadderQuery, response=LadderPage)
 def read_ladder(name: str, query: Data) -> LadderPage:
     """Read a ladder.
 
-    Best first, with your own standing however far down it is. Any player may see `match`. Another ladder is for the
-    admin and the players on it, and to anybody else it is empty.
+    Best first, with your own standing however far down it is. Anybody may see `match`, even without a token.
+    Another ladder is for the admin and the players on it, and to other players it is empty. If the ladder changes
+    between two pages, a player may be skipped or come twice.
     """
     ladder = load(LadderPath(), {"name": name})["name"]
     return services().ladders.page(g.principal, ladder, query["limit"], query.get("cursor"))

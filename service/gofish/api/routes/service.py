@@ -19,7 +19,7 @@ _WEB = _API.parent / "web"
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
 _OWN_FILES_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self'{}; img-src 'self' data:; connect-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "base-uri 'none'; form-action 'self'; frame-ancestors {}"
 )
 # The ETag is all the caching that small files need, and Werkzeug overflows on a wild date.
 _DATES_AND_RANGES = ("HTTP_IF_MODIFIED_SINCE", "HTTP_IF_UNMODIFIED_SINCE", "HTTP_IF_RANGE", "HTTP_RANGE")
@@ -37,7 +37,9 @@ def ignore_dates_and_ranges() -> None:
 def allow_own_files_only(response: Response) -> Response:
     # Swagger UI styles its elements directly.
     more_styles = " 'unsafe-inline'" if request.endpoint == "service.reference" else ""
-    response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(more_styles)
+    # The embedded page is always a guest and changes nothing, so a site that frames it can trick nobody into anything.
+    framers = "*" if request.endpoint == "service.embedded_table" else "'none'"
+    response.headers["Content-Security-Policy"] = _OWN_FILES_ONLY.format(more_styles, framers)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "no-referrer"
     return response
@@ -98,6 +100,12 @@ def web_languages() -> Response:
 @public
 def web_table() -> Response:
     return send_from_directory(_WEB, "index.html")
+
+
+@blueprint.get("/embed")
+@public
+def embedded_table() -> Response:
+    return web_table()
 
 
 @blueprint.get("/web/<path:name>")

@@ -9,12 +9,13 @@ from msgspec import json
 from gofish.api.schemas.base import Data, RequestSchema
 from gofish.api.schemas.bodies import TableBody, table_options
 from gofish.api.schemas.fields import BoundedList, Choice, Field, Flag, Name, PlayerId, Seconds, Text, WholeNumber
-from gofish.api.schemas.queries import MAX_WAIT_SECONDS, PageQuery, Query
+from gofish.api.schemas.queries import MAX_WAIT_SECONDS, PageQuery, Query, page_limit
 from gofish.api.schemas.results import LadderName
 from gofish.domain.engine.rules import MAX_SEATS
 from gofish.domain.table.notices import NoticeType
 from gofish.domain.table.state import MATCH_LADDER
 from gofish.services.feed.reading import NOW
+from gofish.services.players import search
 from gofish.store.feed import CURSOR_PATTERN
 
 MAX_EXTERNAL_ID = 200
@@ -124,6 +125,12 @@ class OrganizedGameBody(TableBody):
 
 class ExternalIdQuery(Query):
     external_id = ExternalId()
+
+
+class PlayerSearchQuery(Query):
+    name = Name("A part of the name. Letter case and accents make no difference.", required=True)
+    limit = page_limit("Players")
+    cursor = Text("The `next_cursor` of the page before.", "the next_cursor of the page before", search.CURSOR_PATTERN)
 
 
 class AllGamesQuery(PageQuery):

@@ -27,6 +27,13 @@ class PlayerWithToken(Player):
     token: _Secret
 
 
+class PlayerPage(Struct):
+    """Players, in no particular order. A page may be short or empty before the last, whose `next_cursor` is null."""
+
+    players: list[Player]
+    next_cursor: str | None
+
+
 class Token(Struct):
     """One of a player's tokens."""
 

@@ -20,9 +20,10 @@ def viewer_seat(table: Table, player_id: str) -> Seat | None:
 
 
 def seat_for(table: Table, viewer: Viewer) -> Seat | None:
-    """As `viewer_seat`, except that the admin, when not acting as a player, may watch any game."""
+    """As `viewer_seat`, except that the admin alone may watch any game, and a guest never a private one."""
     if viewer.player_id is None:
-        assert viewer.is_admin
+        if viewer.is_guest and table.setup.visibility == "private":
+            raise ServiceError("game_not_found", "There is no such game for a guest.")
         return None
     return viewer_seat(table, viewer.player_id)
 

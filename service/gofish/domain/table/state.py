@@ -30,10 +30,14 @@ class Person(Struct, frozen=True):
 
 
 class Viewer(Struct, frozen=True):
-    """Whoever looks at a table: a player, the admin acting as one, or the admin alone."""
+    """Whoever looks at a table: a player, the admin acting as one, the admin alone, or a guest."""
 
     player_id: str | None
     is_admin: bool = False
+
+    @property
+    def is_guest(self) -> bool:
+        return self.player_id is None and not self.is_admin
 
 
 class Practice(Struct, frozen=True, array_like=True):

@@ -25,7 +25,7 @@ class Invitations:
         """List a new table for its guests."""
         if not guests:
             return
-        new = Invitation(sort_key_of(table), caller.profile.id if caller.profile else "")
+        new = Invitation(sort_key_of(table), caller.viewer.player_id or "")
         for player_id, listed in self._invitations.add(guests, new).items():
             from_caller = [each for each in listed if each.inviter == new.inviter]
             # The new table is not stored yet and may never be, so this tidying does not count it against a limit.

@@ -67,12 +67,12 @@ class OwnGames:
         if outcome == "suspended":
             raise suspended(player_id)
         if outcome == "no_player":
-            raise caller.error_for("dead") if caller.profile else no_such_player(player_id)
+            raise caller.error_for("dead") if caller.id == player_id else no_such_player(player_id)
 
     def _check_room(self, caller: Principal, player_id: str, now: Millis) -> None:
         if len(self.unfinished(player_id, self._may_have_expired(player_id, now))) >= MAX_UNFINISHED:
-            who = "You are" if caller.profile else f"Player {player_id} is"
-            where = "/v1/games?" if caller.profile else f"/v1/admin/games?player_id={player_id}&"
+            who = "You are" if caller.id == player_id else f"Player {player_id} is"
+            where = "/v1/games?" if caller.id == player_id else f"/v1/admin/games?player_id={player_id}&"
             advice = f"Finish or leave one: GET {where}status=waiting,playing lists them."
             raise ServiceError("too_many_games", f"{who} in {MAX_UNFINISHED} unfinished games. {advice}")
 

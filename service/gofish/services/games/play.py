@@ -19,7 +19,7 @@ from gofish.services.games.commit import Committer
 from gofish.services.games.departures import Departures
 from gofish.services.games.idempotency import idempotent_request
 from gofish.services.games.snapshot import Snapshot
-from gofish.services.principal import ADMIN, Principal, no_such_player, suspended
+from gofish.services.principal import ADMIN, Admin, Principal, no_such_player, suspended
 from gofish.store.games import GameRepository, StoredGame
 from gofish.store.players import PlayerRepository
 from gofish.store.redis.client import unless_unreadable
@@ -110,7 +110,7 @@ class Games:
         return Snapshot(stored.existing(), self._games.entries(stored), stored.now)
 
     def act(self, principal: Principal, game_id: str, command: Command, key: str | None, after: int | None) -> Snapshot:
-        if not principal.profile and isinstance(command, AddBot | Remove | Start):
+        if isinstance(principal.who, Admin) and isinstance(command, AddBot | Remove | Start):
             return self.referee(game_id, command, key, after)
         player = principal.player
         request = idempotent_request(key, player.id, game_id, command)

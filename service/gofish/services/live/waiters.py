@@ -93,6 +93,10 @@ class Waiters:
         """When a client should reconnect: at random, within a span that grows with the number of waiters."""
         return least_seconds * 1000 + random.randrange(500 + int(self._recent_count) * _RETRY_MILLIS_A_WAITER)
 
+    def owners(self) -> list[str]:
+        with self._lock:
+            return list(self._by_owner)
+
     def end_all_of(self, owner: str, error: ServiceError) -> None:
         with self._lock:
             for waiter in self._by_owner.get(owner, ()):

@@ -7,9 +7,10 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from msgspec.structs import replace
 
 from gofish.domain.ids import read_id
+from gofish.domain.players import Profile
 from gofish.errors import ServiceError
 from gofish.services.players import credentials
-from gofish.services.principal import WRONG_TOKEN, Principal, no_such_player, suspended
+from gofish.services.principal import WRONG_TOKEN, Guest, Principal, no_such_player, suspended, token_needed
 from gofish.store.players import Credential, PlayerRepository
 
 _WRONG_TICKET = "That ticket does not open this stream. Get one from POST /v1/games/{id}/ticket."
@@ -31,6 +32,7 @@ class Authenticator:
         admin_keys: Sequence[str],
         sign_up_key: str | None,
         metrics_key: str | None,
+        admits_guests: bool,
         player_limit: int,
         address_limit: int,
     ) -> None:
@@ -38,6 +40,7 @@ class Authenticator:
         self._admin_key_hashes = [credentials.hash_of(key) for key in admin_keys]
         self._sign_up_key = sign_up_key
         self._metrics_key = metrics_key
+        self._admits_guests = admits_guests
         self._player_limit = player_limit
         self._address_limit = address_limit
 
@@ -57,6 +60,12 @@ class Authenticator:
                 return principal
         raise self._wrong_credentials(address, _WRONG_TICKET)
 
+    def as_guest(self, address: str) -> Principal:
+        if not self._admits_guests:
+            raise token_needed()
+        bucket = _rate_limit_bucket(address)
+        return Principal(Guest(bucket), usage=self._players.count_guest(bucket) if self._player_limit else None)
+
     def is_admin_key(self, token: str) -> bool:
         """Compares hashes, and with every key, so that the time taken tells neither a key's length nor its place."""
         is_right = False
@@ -72,7 +81,7 @@ class Authenticator:
         return principal
 
     def admit(self, principal: Principal, *, even_if_suspended: bool = False) -> None:
-        """Refuse a player who is over their rate limit, or suspended."""
+        """Refuse a player or a guest who is over their rate limit, or a player who is suspended."""
         if (usage := principal.usage) and 0 < self._player_limit < usage.requests:
             raise ServiceError(
                 "rate_limited",
@@ -80,7 +89,7 @@ class Authenticator:
                 f"Try again in {usage.seconds_left} s, and use ?wait= or the stream in place of polling.",
                 retry_after=usage.seconds_left,
             )
-        if principal.profile and principal.profile.suspended and not even_if_suspended:
+        if isinstance(principal.who, Profile) and principal.who.suspended and not even_if_suspended:
             raise suspended(principal.id)
 
     def admit_sign_up(self, token: str | None, address: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gofish.domain.players import Profile
 from gofish.domain.presenters.results import LadderPage, Standing, show_standing
 from gofish.domain.table.state import MATCH_LADDER, Millis
-from gofish.services.principal import Principal
+from gofish.services.principal import Admin, Guest, Principal, token_needed
 from gofish.store.cleanups import Cleanup, CleanupRepository
 from gofish.store.keys import SortKey
 from gofish.store.ladders import LadderRepository, Rung, Visibility
@@ -29,7 +29,7 @@ class Ladders:
 
         It keeps their rating, since they may be missing only until their shard is restored.
         """
-        me = caller.profile
+        me = _player_reading(caller, ladder)
         for attempt in range(_MAX_ROUNDS):
             count = limit + 1 + (_MORE_AFTER_TIDYING if attempt else 0)
             found = self._ladders.read(ladder, me.id if me else "", cursor, count)
@@ -89,6 +89,18 @@ class Ladders:
             show_standing(ladder, ranks[ladder, round(rung.rating.points)], player.id, player.name, rung.rating)
             for ladder, rung, player in entries
         ]
+
+
+def _player_reading(caller: Principal, ladder: str) -> Profile | None:
+    match caller.who:
+        case Profile():
+            return caller.who
+        case Admin():
+            return None
+        case Guest():
+            if ladder != MATCH_LADDER:
+                raise token_needed()
+            return None
 
 
 def _visibility(profile: Profile | None) -> Visibility:

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Check a token, count the request, and put off the player's expiry.
+-- Check a token, count the request, note that the player is online, and put off their expiry.
 -- KEYS: the player, then their other keys that expire with them
 -- ARGV: the token's hash ('' for the admin acting as the player), its fields' suffix, the player's life in ms
 -- Returns {profile, requests in this minute, ms left of it, the token's expiry or nil, 1 if this ended an old
@@ -28,7 +28,7 @@ else
   -- Only the first count of each minute goes to disk and to replicas. Otherwise every read would cost an fsync.
   redis.set_repl(redis.REPL_NONE)
 end
-redis.call('HSET', KEYS[1], 'minute_ends', minute_ends, 'requests', requests + 1)
+redis.call('HSET', KEYS[1], 'minute_ends', minute_ends, 'requests', requests + 1, 'seen', now)
 if not is_suspended then
   for _, key in ipairs(KEYS) do
     redis.call('PEXPIRE', key, ARGV[3], 'XX') -- XX leaves a managed player's keys without an expiry.

@@ -16,7 +16,7 @@ local commands = {
   'GETRANGE HINCRBY HSET LRANGE LSET XRANGE XREVRANGE XTRIM ZADD ZLEXCOUNT ZRANGE ZREMRANGEBYRANK ZREMRANGEBYSCORE',
   'XADD',
 }
-local calls = {{'EVAL', '', '0'}, {'EVALSHA', '', '0'}, {'ZUNIONSTORE', key, '1', key}}
+local calls = {{'EVAL', '', '0'}, {'EVALSHA', '', '0'}, {'SCAN', '0'}, {'ZUNIONSTORE', key, '1', key}}
 for count, names in ipairs(commands) do
   for name in string.gmatch(names, '%S+') do
     table.insert(calls, {name, unpack({key, key, key, key}, 1, count)})
