@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 
+from gofish.errors import ServiceError
 from gofish.store import keys
 from gofish.store.deadlines import Uptime
 from tests.support.clocks import make_overdue
@@ -37,6 +38,23 @@ def test_without_an_outage_nobody_gets_more_time(ada, bo, backend, store):
     store.hset(keys.UPTIME, mapping={"since": 1, "until": 2**50})
     backend.clock_job.step()
     assert types(ada.read(game, after=game["version"])).startswith("timed_out")
+
+
+@pytest.mark.parametrize(("setting", "value"), [("maxmemory", 1), ("min-replicas-to-write", 2)])
+def test_no_clock_fires_during_a_refusal_however_short_nor_right_after_it(ada, bo, backend, store, setting, value):
+    game = seated(ada, bo, turn_seconds=20)
+    backend.clock_job.step()
+    make_overdue(backend, game)
+    store.hset(keys.UPTIME, mapping={"since": 1, "until": 2**50})  # No heartbeat will seem to have been missed.
+    store.config_set(setting, value)
+    try:
+        with pytest.raises(ServiceError):
+            backend.clock_job.step()
+    finally:
+        store.config_set(setting, 0)
+    backend.clock_job.step()
+    now, since = ada.read(game), int(store.hget(keys.UPTIME, "since"))
+    assert (now["version"], deadline_of(now)) == (game["version"], since + 20_000)
 
 
 def test_a_worker_that_was_frozen_after_its_heartbeat_times_nobody_out(ada, bo, backend):

@@ -1,7 +1,8 @@
 """The clock job. Every worker runs it, and none owns a clock: each sleeps until the next deadline that it knows of.
 
 Players must not lose a turn because the service was down. So workers keep writing a heartbeat to Redis. A worker that
-finds the last heartbeat more than 2 s overdue concludes that there was an outage, and extends the clocks.
+finds the last heartbeat more than 2 s overdue, or that Redis has just refused, concludes that there was an outage, and
+extends the clocks.
 """
 
 import logging
@@ -38,6 +39,7 @@ class ClockJob:
         self._scanned_at = self._beat_at = -math.inf
         self._beat_interval = 0.0
         self._uptime = Uptime(0, 0, 0)
+        self._has_seen_outage = False  # since this worker's last heartbeat
         self._to_extend: list[keys.SortKey] = []  # games whose clocks are owed time for an outage
 
     def on_commit(self, committed: Committed) -> None:
@@ -51,11 +53,19 @@ class ClockJob:
             try:
                 self.schedule.sleep_until(self.step())
             except Exception as error:
-                self._scanned_at = self._beat_at = -math.inf
                 stop.wait(report_failure("clock", error))
 
     def step(self) -> float:
         """Do what is due, and return the time at which more will be."""
+        try:
+            return self._step()
+        except Exception as error:
+            self._scanned_at = self._beat_at = -math.inf
+            # Redis has refused players too, though perhaps too briefly to leave a gap between heartbeats.
+            self._has_seen_outage |= isinstance(error, ServiceError) and error.code == "unavailable"
+            raise
+
+    def _step(self) -> float:
         schedule = self.schedule
         if time.monotonic() >= self._scanned_at + SECONDS_BETWEEN_SCANS:
             self._scanned_at = time.monotonic()
@@ -93,7 +103,8 @@ class ClockJob:
         interval = _SECONDS_BETWEEN_HEARTBEATS if is_near or self._subscriber.is_down else SECONDS_BETWEEN_SCANS
         if now < self._beat_at + self._beat_interval and interval >= self._beat_interval:
             return
-        uptime = self._deadlines.heartbeat((interval + _SECONDS_OF_SLACK) * 1000)
+        uptime = self._deadlines.heartbeat((interval + _SECONDS_OF_SLACK) * 1000, after_outage=self._has_seen_outage)
+        self._has_seen_outage = False
         if uptime.since != self._uptime.since and uptime.now < uptime.since + GRACE:
             self._to_extend = self._deadlines.due_by(uptime.since + GRACE)
             random.shuffle(self._to_extend)  # Every worker has the same list, so shuffling shares the work out.

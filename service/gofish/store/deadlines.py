@@ -53,13 +53,13 @@ class DeadlineRepository:
         """Raise unless every primary takes changes. While one does not, some players cannot move, or even sign in."""
         self._client.run_on_every_primary(_ACCEPTS_CHANGES)
 
-    def heartbeat(self, next_within: Millis) -> Uptime:
+    def heartbeat(self, next_within: Millis, *, after_outage: bool = False) -> Uptime:
         """Record that the service is up, and that a worker will say so again within `next_within`.
 
         The primaries are checked first, because a heartbeat that replicas fail to confirm is stored all the same.
         """
         self.check_serving()
-        now, since = self._client.one(_HEARTBEAT((keys.UPTIME,), next_within))
+        now, since = self._client.one(_HEARTBEAT((keys.UPTIME,), next_within, int(after_outage)))
         return Uptime(since, now, now + next_within)
 
     def _run(self, calls: Iterable[Call]) -> list[Any]:
