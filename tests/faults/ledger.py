@@ -17,7 +17,7 @@ class Ledger:
     """Inside its block, it signs people up and deletes some, and reads the crowd's games. It never repeats a call."""
 
     def __init__(self, crowd, instances):
-        self.accounts = {}  # whether each should exist, by its token
+        self.accounts = {}  # whether each should exist, by its token; `None` if its deletion got no clear answer
         self.shown = []  # each read of a game, with all its events and one player's hand
         self._crowd = crowd
         self._instances = instances
@@ -52,11 +52,13 @@ class Ledger:
         reply = instance.api.call("POST", "/v1/players", {"name": "Eve"})
         if reply.status == 503:
             return
-        token = reply.ok["token"]
-        if len(self.accounts) % 4:
-            self.accounts[token] = True
-        elif replace(instance.api, token=token).call("DELETE", "/v1/players/me").status == 204:
-            self.accounts[token] = False
+        self.accounts[reply.ok["token"]] = True
+        if len(self.accounts) % 4 == 0:
+            # The oldest is deleted, since undoing the deletion of one from the same split would go unnoticed.
+            oldest = next(token for token, should_exist in self.accounts.items() if should_exist)
+            self.accounts[oldest] = None
+            if replace(instance.api, token=oldest).call("DELETE", "/v1/players/me").status == 204:
+                self.accounts[oldest] = False
 
     def _read(self, instance):
         for played in self._crowd.played[-3:]:
@@ -67,7 +69,8 @@ class Ledger:
     def _audit(self):
         faults, stranger, logs = set(), self._instances[0].api, {}
         for token, should_exist in self.accounts.items():
-            if (_answer(replace(stranger, token=token), "/v1/players/me").status == 200) != should_exist:
+            exists = _answer(replace(stranger, token=token), "/v1/players/me").status == 200
+            if should_exist not in (exists, None):
                 faults.add("a sign-up was lost" if should_exist else "a deletion was lost")
         for player, game in self.shown:
             if game["id"] not in logs:

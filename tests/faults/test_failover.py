@@ -48,7 +48,7 @@ def network(request, monkeypatch):
 @contextmanager
 def watched(url, timers=TIMERS, **settings):
     with audited(url, url, timers=timers, **settings) as (crowd, pair), Ledger(crowd, pair) as ledger:
-        crowd.plays_on()
+        crowd.plays_on(10)
         yield crowd, pair, ledger
 
 
@@ -76,7 +76,7 @@ def test_sentinel_with_the_service_and_a_replica_on_the_wrong_side_of_a_split(ne
         outlast_patience(pair)
         network.heal()
         until(lambda: has_both_workers(heir))
-        crowd.plays_on()
+        crowd.plays_on(10)
 
 
 @in_ci_on("8")
@@ -88,14 +88,14 @@ def test_sentinel_with_one_replica_whose_primary_is_cut_off_and_whose_heir_is_ki
         outlast_patience(pair)
         group.set_down_after(2000)
         until(lambda: has_both_workers(second))
-        crowd.plays_on()  # The new primary has no replica.
+        crowd.plays_on(10)  # The new primary has no replica.
 
         network.heal()
         until(group.is_whole)
-        crowd.plays_on()
+        crowd.plays_on(10)
         second.kill()
         until(lambda: has_both_workers(first))
-        crowd.plays_on()
+        crowd.plays_on(10)
 
 
 @in_ci_on("8")
@@ -110,16 +110,16 @@ def test_cluster_with_a_primary_cut_off_another_killed_and_a_replica_killed(netw
         for node in cluster.nodes[1:]:
             node.client.config_set("cluster-node-timeout", 2000)
         until(lambda: cluster.nodes[3] in cluster.primaries())
-        crowd.plays_on()
+        crowd.plays_on(10)
 
         cut_off.client.config_set("cluster-node-timeout", 2000)
         network.heal()
         until(cluster.is_whole)
-        crowd.plays_on()
+        crowd.plays_on(10)
         killed.kill()
         cluster.nodes[5].kill()
         until(lambda: cluster.nodes[4] in cluster.primaries())
-        crowd.plays_on()
+        crowd.plays_on(10)
 
 
 @in_ci_on("7.0")
@@ -135,9 +135,10 @@ def test_one_address_whose_replica_is_cut_off_and_promoted(network, settings):
         heir.client.replicaof("127.0.0.1", announced_port(old))
         until(lambda: heir.client.info("replication")["master_link_status"] == "up")
         with verdict if settings else nullcontext(), watched(address.url, patient, **settings) as (crowd, _, ledger):
+            ledger.grows()
             network.cut([old], [heir])
             if settings:
-                crowd.plays_on()
+                crowd.plays_on(10)
                 ledger.grows()
             else:
                 for _ in range(20):

@@ -18,6 +18,7 @@ class Redis6(RedisServer):
         return [ROOT / ".tools/redis6/bin/redis-server", *super().command()[1:]]  # .ci/run installs it.
 
 
+@pytest.mark.release
 def test_redis_6_is_never_ready_and_the_log_says_why():
     with Redis6() as redis, Instance(redis_url=redis.url) as instance:
         assert instance.api.call("GET", "/readyz").status == 503
@@ -40,18 +41,31 @@ def test_a_certificate_for_another_name_needs_the_check_turned_off(tmp_path, opt
         assert instance.api.call("GET", "/readyz").status == status
 
 
-def test_a_private_authority_is_trusted_under_the_strict_checks_of_newer_pythons(tmp_path, monkeypatch, caplog):
-    def connects(options):
-        address = parse_address(f"rediss://127.0.0.1:{redis.port}?{options}")
-        with closing(create_client(address, wait_replicas=0, max_connections=1)) as client:
-            return client.run([command("EXISTS", "any")]) == [0]
+def connects(redis, options):
+    address = parse_address(f"rediss://127.0.0.1:{redis.port}?{options}")
+    with closing(create_client(address, wait_replicas=None, max_connections=1)) as client:
+        return client.run([command("EXISTS", "any")]) == [0]
 
+
+def test_a_private_authority_is_trusted_under_the_strict_checks_of_newer_pythons(tmp_path, monkeypatch, caplog):
     authority, server = private_authority(tmp_path)
     check_strictly(monkeypatch)
     with tls_redis(authority, server) as redis:
-        assert connects(f"ssl_ca_certs={authority}")
-        assert not connects(f"ssl_ca_certs={authority}&ssl_exclude_verify_flags=")
+        assert connects(redis, f"ssl_ca_certs={authority}")
+        assert not connects(redis, f"ssl_ca_certs={authority}&ssl_exclude_verify_flags=")
         assert "key usage" in caplog.text
-        assert not connects("ssl_exclude_verify_flags=VERIFY_X509_STRICT")
+        assert not connects(redis, "ssl_exclude_verify_flags=VERIFY_X509_STRICT")
         monkeypatch.setenv("SSL_CERT_FILE", str(authority))
-        assert connects("ssl_exclude_verify_flags=VERIFY_X509_STRICT")
+        assert connects(redis, "ssl_exclude_verify_flags=VERIFY_X509_STRICT")
+
+
+def test_only_the_given_authority_is_trusted(tmp_path, monkeypatch, certificate):
+    """The system trusts the server's authority here, as it would any public one."""
+    authority, server = private_authority(tmp_path)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+    with tls_redis(authority, server) as redis:
+        options = (
+            "ssl_exclude_verify_flags=VERIFY_X509_STRICT",
+            f"ssl_ca_certs={certificate}&ssl_check_hostname=false",
+        )
+        assert [connects(redis, each) for each in options] == [True, False]
