@@ -60,8 +60,9 @@ def check_not_removed(table: Table, player_id: str) -> None:
 
 
 def check_no_stand_in(table: Table, seat: Seat) -> None:
-    if table.seats[seat].stand_in:
-        advice = "Join the game to take it back." if table.can_return(seat) else "You cannot return, so open another."
+    if (sitter := table.seats[seat]).stand_in:
+        why = "You were removed" if sitter.player_id in table.removed else "You cannot take it back again"
+        advice = "Join the game to take it back." if table.can_return(seat) else f"{why}, so open or join another game."
         raise ServiceError("not_your_turn", f"A stand-in plays your seat. {advice}")
 
 
