@@ -37,7 +37,7 @@ CAUSES = {
     "hang": "did not answer within 1 s.",
     "close": "closed its input or output",
     "flood": "more than 64 KiB",
-    "chatter": "answered 'thinking'",
+    "chatter": "answered 'thinking', which is not a JSON object",
     "bytes": "Answer with one line",
     "nested": "Answer with one line",
     "unfinished": "wrote '{}', but no line end within 1 s.",

@@ -78,10 +78,11 @@ def test_a_file_in_another_encoding_is_told_so(room, encoding):
         ("./bot", b"#!/no/such/python\n", "#!/no/such/python, names a program that is missing"),
         ("./bot", b"\xef\xbb\xbf#!/bin/sh\n", "no byte order mark"),
         ("./bot", b"#!/bin/sh\nexit 127\n", "exited with status 127"),
-        ("./bot", b"#!/bin/sh\nprintf '{}'\n", "without ending its answer with a line end"),
+        ("./bot", b"""#!/bin/sh\nprintf '{"action": "ask"}'""", "which has no body"),
+        ("./bot", b"""#!/bin/sh\necho '{"action": "ASK", "body": {}}'""", "whose action is not ask, give or lay"),
     ],
 )
-def test_a_script_that_cannot_run_is_told_why(room, command, script, cause):
+def test_a_scripts_fault_is_named(room, command, script, cause):
     (room.path / "bot").write_bytes(script)
     (room.path / "bot").chmod(0o755)
     assert cause in verdict_on(f"exec:{command}").fault

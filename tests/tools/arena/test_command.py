@@ -101,7 +101,7 @@ def test_names_are_used_in_the_standings_and_in_saved_records_that_verify(arena,
 
 
 @pytest.mark.parametrize(
-    "bot", ["subs/random.py", "subs/di.final.py", "subs/random.py:choose", "subs/di.final.py:choose"]
+    "bot", ["subs/random.py", "subs/di.final.py", "ADA.PY", "subs/random.py:choose", "subs/di.final.py:choose"]
 )
 def test_a_file_plays_whatever_it_is_called_and_keeps_the_working_directory(arena, write, bot):
     write("weights.txt", "")

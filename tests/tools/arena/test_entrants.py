@@ -46,6 +46,12 @@ def test_a_name_that_is_taken_gets_a_number_that_is_nobodys_own(write):
     assert "a/hard.py plays as hard (2), since hard is taken." in warnings
 
 
+def test_letter_case_matters_no_more_than_on_windows(write):
+    for path in ["subs/ADA.PY", "subs/bo/Bot.py"]:
+        write(path, "")
+    assert [entrant.source.label for entrant in read("subs")[0].values()] == ["subs/ADA.PY", "bo/Bot.py"]
+
+
 def test_one_students_folder_is_not_taken_for_a_class_in_silence(write):
     write("ada/bot.py", "")
     assert "name the folder that holds it" in read("ada")[1][0]

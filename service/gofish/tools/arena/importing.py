@@ -4,6 +4,7 @@ import re
 import sys
 import traceback
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -29,7 +30,12 @@ class Source(NamedTuple):
 
     @property
     def is_file(self) -> bool:
-        return self.module.endswith(".py")
+        return has_python_suffix(self.module)
+
+
+def has_python_suffix(name: str) -> bool:
+    """In any letter case, as on Windows, where the file may have been written."""
+    return name.lower().endswith(".py")
 
 
 def import_bot(source: Source) -> ModuleType:
@@ -74,7 +80,7 @@ def _import_file(file: Path) -> ModuleType:
         if found and found.origin == str(file):
             return import_module(file.stem)
     name = "_bot_" + re.sub(r"\W", "_", file.stem)
-    spec = spec_from_file_location(name, file)
+    spec = spec_from_file_location(name, file, loader=SourceFileLoader(name, str(file)))
     assert spec and spec.loader
     module = sys.modules[name] = module_from_spec(spec)
     spec.loader.exec_module(module)

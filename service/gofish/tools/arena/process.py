@@ -64,6 +64,8 @@ class BotProcess:
         while b"\n" not in self._unread and len(self._unread) <= MAX_LINE_BYTES:
             self._wait_for(deadline, readable=[self._output.fileno()])
             if not (chunk := self._output.read(MAX_LINE_BYTES)):
+                if self._unread:  # The last line needs no line end.
+                    break
                 raise self._exited()
             self._unread, self._has_written = (self._unread + chunk).lstrip(), True
             if not self._unread and monotonic() >= deadline:  # Blank lines without end never leave us waiting.
@@ -123,8 +125,6 @@ class BotProcess:
             return ExitedError(f"was ended by signal {-status} ({signal.strsignal(-status)}).")
         if not self._has_written and (why := scripts.why_exited(self._command, status)):
             return ExitedError(f"could not start. {why}")
-        if self.unfinished_line:
-            return ExitedError(f"exited with status {status} without ending its answer with a line end.")
         advice = "" if status else " It must go on reading Games until its input ends."
         return ExitedError(f"exited with status {status} without answering.{advice}")
 

@@ -58,7 +58,7 @@ class ProgramBot:
             return move
         if follows_an_end and self._has_a_move_to_spare():
             raise BotError(_ANSWERED_AN_END)
-        raise BotError(f"answered {_shown(line)}. {_EXAMPLE}")
+        raise BotError(f"answered {_shown(line)}, {_why_no_move(line)}. {_EXAMPLE}")
 
     def game_over(self, game: Json) -> None:
         try:
@@ -165,6 +165,15 @@ def _move_in(line: bytes) -> Move | None:
         case {"action": action, "body": body} if action in ACTIONS:
             return Move(action, body)
     return None
+
+
+def _why_no_move(line: bytes) -> str:
+    match _parsed(line):
+        case {"action": action} if action in ACTIONS:
+            return "which has no body"
+        case dict():
+            return "whose action is not ask, give or lay"
+    return "which is not a JSON object"
 
 
 def _unless_a_fault(line: bytes) -> bytes:

@@ -16,7 +16,7 @@ from gofish.domain.bots import STRATEGIES, Level
 from gofish.errors import one_of
 from gofish.tools.arena.errors import UnusableBotError
 from gofish.tools.arena.folders import Folder
-from gofish.tools.arena.importing import Source
+from gofish.tools.arena.importing import Source, has_python_suffix
 
 DEFAULT_FUNCTION = "choose"
 _PROGRAM_PREFIX = "exec:"
@@ -118,7 +118,7 @@ def _source_named(text: str) -> Source | None:
 
 
 def _is_python_file(place: str) -> bool:
-    return place.endswith(".py") and os.path.isfile(place)  # noqa: PTH113 (Path raises an error for a long name)
+    return has_python_suffix(place) and os.path.isfile(place)  # noqa: PTH113 (Path raises an error for a long name)
 
 
 def _is_path(place: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gofish.tools.arena.errors import UnusableBotError
 from gofish.tools.arena.folders import Folder
-from gofish.tools.arena.importing import Source
+from gofish.tools.arena.importing import Source, has_python_suffix
 from gofish.tools.arena.specs import DEFAULT_FUNCTION, BotSpec, Function, as_name, read_spec
 
 _MAIN_FILE = "bot.py"
@@ -51,18 +51,27 @@ def _submissions_in(folder: Path, warn: Callable[[str], None]) -> list[Function]
 
 
 def _submission_at(path: Path) -> Function | None:
-    # Unlike Path's methods, those of os.path answer False for a path that may not be read.
-    if os.path.isfile(path / _MAIN_FILE):  # noqa: PTH113
-        name, source = path.name, Source(Folder(path.resolve()), _MAIN_FILE, DEFAULT_FUNCTION)
-    elif path.suffix == ".py" and os.path.isfile(path):  # noqa: PTH113
+    if main_file := _main_file_in(path):
+        name, source = path.name, Source(Folder(path.resolve()), main_file, DEFAULT_FUNCTION)
+    elif has_python_suffix(path.name) and os.path.isfile(path):  # noqa: PTH113 (Path raises an error if it is forbidden)
         name, source = path.stem, Source(Folder(path.parent.resolve(), is_last=True), path.name, DEFAULT_FUNCTION)
     else:
         return None
     return Function(as_name(name), source, works_in_its_folder=True)
 
 
+def _main_file_in(folder: Path) -> str | None:
+    """`Bot.py` will do, as it does on Windows and macOS, but `bot.py` itself is preferred."""
+    try:
+        return max((path.name for path in folder.iterdir() if path.name.lower() == _MAIN_FILE), default=None)
+    except OSError:  # It is no folder, or may not be read.
+        return None
+
+
 def _why_skipped(path: Path) -> str:
-    if not os.path.isdir(path):  # noqa: PTH112
+    if not os.access(path, os.R_OK):
+        return "it cannot be read"
+    if not path.is_dir():
         return "it is not a .py file"
     if deeper := sorted(path.glob(f"[!._]*/{_MAIN_FILE}")):
         return f"it has no {_MAIN_FILE} of its own, but there is a {deeper[0].relative_to(path)}"
