@@ -26,7 +26,8 @@ info:
     with `Gofish-Player` to act as that player. The feed and the webhook tell it of every change.
 
 
-    **Safe retries.** Send an `Idempotency-Key` with each `POST` on games. A 4xx changes nothing. After a 5xx or no answer,
+    **Safe retries.** Send an `Idempotency-Key` with each `POST` on games and tournaments. A 4xx changes nothing. After a
+    5xx or no answer,
 
     repeat the call with the same key: it takes effect once.
 
@@ -76,6 +77,9 @@ tags:
   description: Step through a finished game, with every hand face up.
 - name: Results
   description: 'What lasts when a game has expired: your results, your totals, and the ladders.'
+- name: Tournaments
+  description: 'Hold a Swiss or a round robin. The id is the invitation: whoever has it may look, and join while entry is
+    open.'
 - name: Admin
   description: 'For your own backend, with `GOFISH_ADMIN_KEY` as the bearer token: manage players, and run and follow games.'
 - name: Webhook
@@ -3107,6 +3111,1054 @@ paths:
           $ref: '#/components/responses/internal_error'
         '503':
           $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments:
+    post:
+      operationId: create_tournament
+      tags:
+      - Tournaments
+      summary: Open a tournament
+      description: You are its organizer, and play only if you join it. A player may hold 10 that are not over.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewTournamentBody'
+            example:
+              name: Friday club
+              rounds: 3
+              bots:
+              - medium
+      responses:
+        '201':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+            Location:
+              $ref: '#/components/headers/Location'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '409':
+          description: '`too_many_tournaments`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_many_tournaments:
+                  $ref: '#/components/examples/too_many_tournaments'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+    get:
+      operationId: list_tournaments
+      tags:
+      - Tournaments
+      summary: List the tournaments that you hold or have joined
+      description: Newest first. Pass `next_cursor` as `cursor` until it is null.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: limit
+        in: query
+        description: 'Tournaments on a page. Default: 20.'
+        schema:
+          type:
+          - integer
+          minimum: 1
+          maximum: 100
+          format: ''
+          x-pattern: ''
+      - name: cursor
+        in: query
+        description: The `next_cursor` of the page before.
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      responses:
+        '200':
+          description: Tournaments, newest first, with `standings` and `tables` empty.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TournamentPage'
+              examples:
+                TournamentPage:
+                  $ref: '#/components/examples/TournamentPage'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          $ref: '#/components/responses/player_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}:
+    get:
+      operationId: read_tournament
+      tags:
+      - Tournaments
+      summary: Read a tournament, or wait for it to change
+      description: 'With `wait=25&until=game` the answer comes when `you.game_id` is set, so an entrant''s whole loop is:
+        wait, play that game, repeat. When time runs out, the answer is the ordinary one.'
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: after
+        in: query
+        description: 'With `wait`: the `version` that you have. Default: the one that it has now.'
+        schema:
+          type:
+          - integer
+          minimum: 0
+          format: ''
+          x-pattern: ''
+      - name: wait
+        in: query
+        description: Hold the answer for up to this long, until `version` passes `after`.
+        schema:
+          type: number
+          minimum: 0
+          maximum: 60
+          pattern: ''
+          x-pattern: '0'
+      - name: until
+        in: query
+        description: 'With `wait`: hold it until you have a game, you are not `active`, or it is over.'
+        schema:
+          type: string
+          enum:
+          - game
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/join:
+    post:
+      operationId: join_tournament
+      tags:
+      - Tournaments
+      summary: Enter a tournament, or come back to it
+      description: A Swiss takes latecomers until its last round has begun, and they play from the next round. A round robin
+        takes none after its start. Whoever has withdrawn may come back until it is over.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JoinTournamentBody'
+            example: {}
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`, `not_invited`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+                not_invited:
+                  $ref: '#/components/examples/not_invited'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '409':
+          description: '`tournament_over`, `entry_closed`, `tournament_full`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                tournament_over:
+                  $ref: '#/components/examples/tournament_over'
+                entry_closed:
+                  $ref: '#/components/examples/entry_closed'
+                tournament_full:
+                  $ref: '#/components/examples/tournament_full'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/leave:
+    post:
+      operationId: leave_tournament
+      tags:
+      - Tournaments
+      summary: Leave a tournament
+      description: Before the start, you are taken off the list. After it, you are withdrawn from later games, and one that
+        is running goes on.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `player_required`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                player_required:
+                  $ref: '#/components/examples/player_required'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '409':
+          $ref: '#/components/responses/tournament_over'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/entry:
+    post:
+      operationId: set_tournament_entry
+      tags:
+      - Tournaments
+      summary: Open or close entry, as the organizer
+      description: While it is closed, entrants may still come back, and the admin may still enter a player by acting as them.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EntryBody'
+            example:
+              is_entry_open: true
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_organizer`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_organizer:
+                  $ref: '#/components/examples/not_organizer'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '409':
+          $ref: '#/components/responses/tournament_over'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/start:
+    post:
+      operationId: start_tournament
+      tags:
+      - Tournaments
+      summary: Start the first round, or in a pause the next one, as the organizer
+      description: It needs two active entrants, of whom one is a person. Later rounds start by themselves, after `pause_seconds`.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_organizer`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_organizer:
+                  $ref: '#/components/examples/not_organizer'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '409':
+          description: '`tournament_over`, `round_running`, `too_few_players`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                tournament_over:
+                  $ref: '#/components/examples/tournament_over'
+                round_running:
+                  $ref: '#/components/examples/round_running'
+                too_few_players:
+                  $ref: '#/components/examples/too_few_players'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/remove:
+    post:
+      operationId: remove_entrant
+      tags:
+      - Tournaments
+      summary: Remove an entrant for good, as the organizer
+      description: A person is removed from their running game too. Whoever is removed before the start leaves the standings.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RemoveEntrantBody'
+            example:
+              entrant: 0
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_organizer`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_organizer:
+                  $ref: '#/components/examples/not_organizer'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '409':
+          $ref: '#/components/responses/tournament_over'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_target`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_request:
+                  $ref: '#/components/examples/invalid_request'
+                idempotency_key_reused:
+                  $ref: '#/components/examples/idempotency_key_reused'
+                invalid_target:
+                  $ref: '#/components/examples/invalid_target'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/end:
+    post:
+      operationId: end_tournament
+      tags:
+      - Tournaments
+      summary: End a tournament, as the organizer
+      description: Before the start it is cancelled, and after it the standings are final. Running games may be played out,
+        and do not count.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      - name: Idempotency-Key
+        in: header
+        description: Makes the call safe to repeat. Use a new one, such as a UUID, for each new request.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ''
+          x-pattern: \{\{\$guid\}\}
+      responses:
+        '200':
+          description: A tournament as it stands now.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                Tournament:
+                  $ref: '#/components/examples/Tournament'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          description: '`suspended`, `admin_only`, `not_organizer`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                suspended:
+                  $ref: '#/components/examples/suspended'
+                admin_only:
+                  $ref: '#/components/examples/admin_only'
+                not_organizer:
+                  $ref: '#/components/examples/not_organizer'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/unprocessable_entity'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/rounds/{n}:
+    get:
+      operationId: read_tournament_round
+      tags:
+      - Tournaments
+      summary: Read the tables of a round that has begun
+      description: Read the tables of a round that has begun.
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: n
+        in: path
+        description: The round's number, from 1.
+        schema:
+          type: integer
+        required: true
+        example: 1
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      responses:
+        '200':
+          description: The tables of one round.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TournamentRound'
+              examples:
+                TournamentRound:
+                  $ref: '#/components/examples/TournamentRound'
+          headers:
+            X-Request-Id:
+              $ref: '#/components/headers/X-Request-Id'
+            RateLimit:
+              $ref: '#/components/headers/RateLimit'
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`, `round_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+                round_not_found:
+                  $ref: '#/components/examples/round_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
+  /v1/tournaments/{id}/standings.csv:
+    get:
+      operationId: read_tournament_csv
+      tags:
+      - Tournaments
+      summary: Get the standings as a spreadsheet
+      description: 'A header, and a row for each standing: its fields, then its points in `round_1` and so on, which are empty
+        for a round that it missed. The file has a byte order mark, and a `''` before a name that Excel would run.'
+      security:
+      - token: []
+      - admin_key: []
+        acting_player: []
+      - admin_key: []
+      - {}
+      parameters:
+      - name: id
+        in: path
+        description: The tournament's id, in any case.
+        schema:
+          type: string
+        required: true
+        example: c5r8v2n7x4kd
+      - name: lang
+        in: query
+        description: 'The language of `text` and `why`: en or tr. Overrides `Accept-Language`.'
+        schema:
+          type: string
+          pattern: ''
+          x-pattern: ''
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/csv:
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/malformed_body'
+        '401':
+          $ref: '#/components/responses/unauthenticated'
+        '403':
+          $ref: '#/components/responses/forbidden'
+        '404':
+          description: '`not_found`, `player_not_found`, `tournament_not_found`'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                not_found:
+                  $ref: '#/components/examples/not_found'
+                player_not_found:
+                  $ref: '#/components/examples/player_not_found'
+                tournament_not_found:
+                  $ref: '#/components/examples/tournament_not_found'
+        '413':
+          $ref: '#/components/responses/body_too_large'
+        '415':
+          $ref: '#/components/responses/unsupported_media_type'
+        '422':
+          $ref: '#/components/responses/invalid_request'
+        '429':
+          $ref: '#/components/responses/rate_limited'
+        '500':
+          $ref: '#/components/responses/internal_error'
+        '503':
+          $ref: '#/components/responses/service_unavailable'
   /v1/admin/players:
     post:
       operationId: get_or_create_player
@@ -4652,12 +5704,14 @@ components:
           type: string
           format: date-time
         organizer:
-          description: The `host` has a host's powers only under `player`. `admin`, `match`, `player`, or a value added later.
+          description: The `host` has a host's powers only under `player`. `admin`, `match`, `player`, `tournament`, or a
+            value added later.
           type: string
           x-known:
           - admin
           - match
           - player
+          - tournament
         invited:
           type:
           - array
@@ -4686,6 +5740,11 @@ components:
         is_removed:
           description: Whether you were removed from this game, and so cannot join it.
           type: boolean
+        tournament_id:
+          type:
+          - string
+          - 'null'
+          description: The tournament that dealt this game.
         events:
           type: array
           items:
@@ -4717,6 +5776,7 @@ components:
       - starts_at
       - ladder
       - is_removed
+      - tournament_id
       - events
     GamePage:
       title: GamePage
@@ -5085,18 +6145,20 @@ components:
           type: integer
         code:
           type: string
-          description: '`admin_only`, `body_too_large`, `cannot_claim`, `cursor_expired`, `external_id_taken`, `game_already_started`,
-            `game_not_finished`, `game_not_found`, `game_not_started`, `game_over`, `hints_off`, `idempotency_key_reused`,
+          description: '`admin_only`, `body_too_large`, `cannot_claim`, `cursor_expired`, `entry_closed`, `external_id_taken`,
+            `game_already_started`, `game_not_finished`, `game_not_found`, `game_not_started`, `game_over`, `hints_off`, `idempotency_key_reused`,
             `internal_error`, `invalid_request`, `invalid_target`, `malformed_body`, `method_not_allowed`, `not_found`, `not_host`,
-            `not_invited`, `not_seated`, `not_your_turn`, `player_not_found`, `player_required`, `rank_not_held`, `rate_limited`,
-            `stale_version`, `suspended`, `token_not_found`, `token_required`, `too_few_cards`, `too_few_players`, `too_many_changes`,
-            `too_many_games`, `unauthenticated`, `unavailable`, `unreadable`, `unsupported_media_type`, `wrong_action`, or
-            a value added later.'
+            `not_invited`, `not_organizer`, `not_seated`, `not_your_turn`, `player_not_found`, `player_required`, `rank_not_held`,
+            `rate_limited`, `round_not_found`, `round_running`, `stale_version`, `suspended`, `token_not_found`, `token_required`,
+            `too_few_cards`, `too_few_players`, `too_many_changes`, `too_many_games`, `too_many_tournaments`, `tournament_full`,
+            `tournament_not_found`, `tournament_over`, `unauthenticated`, `unavailable`, `unreadable`, `unsupported_media_type`,
+            `wrong_action`, or a value added later.'
           x-known:
           - admin_only
           - body_too_large
           - cannot_claim
           - cursor_expired
+          - entry_closed
           - external_id_taken
           - game_already_started
           - game_not_finished
@@ -5113,12 +6175,15 @@ components:
           - not_found
           - not_host
           - not_invited
+          - not_organizer
           - not_seated
           - not_your_turn
           - player_not_found
           - player_required
           - rank_not_held
           - rate_limited
+          - round_not_found
+          - round_running
           - stale_version
           - suspended
           - token_not_found
@@ -5127,6 +6192,10 @@ components:
           - too_few_players
           - too_many_changes
           - too_many_games
+          - too_many_tournaments
+          - tournament_full
+          - tournament_not_found
+          - tournament_over
           - unauthenticated
           - unavailable
           - unreadable
@@ -5929,6 +6998,257 @@ components:
             $ref: '#/components/schemas/Token'
       required:
       - tokens
+    Tournament:
+      title: Tournament
+      description: A tournament as it stands now. `you` is null unless you hold it or have joined it.
+      type: object
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        version:
+          type: integer
+        organizer_id:
+          type:
+          - string
+          - 'null'
+          description: Null if the admin holds it.
+        status:
+          type: string
+          description: '`cancelled`, `finished`, `playing`, `waiting`, or a value added later.'
+          x-known:
+          - cancelled
+          - finished
+          - playing
+          - waiting
+        format:
+          type: string
+          description: '`round_robin`, `swiss`, or a value added later.'
+          x-known:
+          - round_robin
+          - swiss
+        rounds:
+          type:
+          - integer
+          - 'null'
+          description: Null for a round robin that has not started.
+        table_size:
+          type: integer
+        games:
+          description: The games that each table plays in a round.
+          type: integer
+        rules:
+          $ref: '#/components/schemas/Rules'
+        turn_seconds:
+          type: integer
+        pause_seconds:
+          type: integer
+        ladder:
+          type:
+          - string
+          - 'null'
+          description: The ladder that its games count for.
+        is_entry_open:
+          description: As the organizer set it. It may still be full, or too late.
+          type: boolean
+        round:
+          description: The latest round that has begun; 0 before the start.
+          type: integer
+        next_round_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Set during a pause.
+        standings:
+          type: array
+          items:
+            $ref: '#/components/schemas/TournamentStanding'
+        tables:
+          description: Those of the latest round.
+          type: array
+          items:
+            $ref: '#/components/schemas/TournamentTable'
+        you:
+          oneOf:
+          - $ref: '#/components/schemas/TournamentYou'
+          - type: 'null'
+      required:
+      - id
+      - name
+      - version
+      - organizer_id
+      - status
+      - format
+      - rounds
+      - table_size
+      - games
+      - rules
+      - turn_seconds
+      - pause_seconds
+      - ladder
+      - is_entry_open
+      - round
+      - next_round_at
+      - standings
+      - tables
+      - you
+    TournamentPage:
+      title: TournamentPage
+      description: Tournaments, newest first, with `standings` and `tables` empty. `next_cursor` is null on the last page.
+      type: object
+      properties:
+        tournaments:
+          type: array
+          items:
+            $ref: '#/components/schemas/Tournament'
+        next_cursor:
+          type:
+          - string
+          - 'null'
+      required:
+      - tournaments
+      - next_cursor
+    TournamentRound:
+      title: TournamentRound
+      description: The tables of one round.
+      type: object
+      properties:
+        round:
+          type: integer
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/TournamentTable'
+      required:
+      - round
+      - tables
+    TournamentStanding:
+      title: TournamentStanding
+      description: A person (`player_id`) or a bot (`bot`). The order is by `points`, then `opponents_points`, then `books`.
+      type: object
+      properties:
+        rank:
+          description: 1 plus the number who are ahead. Those who were removed come last.
+          type: integer
+        entrant:
+          description: A number that the entrant keeps.
+          type: integer
+        player_id:
+          type:
+          - string
+          - 'null'
+        name:
+          type: string
+        bot:
+          type:
+          - string
+          - 'null'
+          description: '`easy`, `hard`, `medium`, or a value added later.'
+          x-known:
+          - easy
+          - hard
+          - medium
+        status:
+          type: string
+          description: '`active`, `removed`, `withdrawn`, or a value added later.'
+          x-known:
+          - active
+          - removed
+          - withdrawn
+        points:
+          description: Each game gives the share of the other seats that were beaten, and half for a tie.
+          type: number
+        opponents_points:
+          description: For each game played, the mean of the opponents' `points`. The entrant's own stand in for an opponent
+            who forfeited, and for a game that was won unplayed.
+          type: number
+        books:
+          description: In the games played.
+          type: integer
+        games:
+          description: 'Games played: finished, not forfeited, and not ended by the admin.'
+          type: integer
+      required:
+      - rank
+      - entrant
+      - player_id
+      - name
+      - bot
+      - status
+      - points
+      - opponents_points
+      - books
+      - games
+    TournamentTable:
+      title: TournamentTable
+      description: Those who meet in a round, and their games.
+      type: object
+      properties:
+        entrants:
+          description: By seat in the first game. One alone has a bye.
+          type: array
+          items:
+            type: integer
+        game_ids:
+          description: The games that have been dealt, in order.
+          type: array
+          items:
+            type: string
+        points:
+          description: What each of `entrants` has won here so far.
+          type: array
+          items:
+            type: number
+        is_done:
+          description: Whether nothing more will be counted here.
+          type: boolean
+      required:
+      - entrants
+      - game_ids
+      - points
+      - is_done
+    TournamentYou:
+      title: TournamentYou
+      description: Your part in a tournament. An organizer who does not play has no `entrant`, `status` or `give_policy`.
+      type: object
+      properties:
+        entrant:
+          type:
+          - integer
+          - 'null'
+        status:
+          type:
+          - string
+          - 'null'
+          description: '`active`, `removed`, `withdrawn`, or a value added later.'
+          x-known:
+          - active
+          - removed
+          - withdrawn
+        is_organizer:
+          type: boolean
+        game_id:
+          type:
+          - string
+          - 'null'
+          description: Your running game, and never one that has finished.
+        give_policy:
+          type:
+          - string
+          - 'null'
+          description: '`all`, `decide`, `one`, or a value added later.'
+          x-known:
+          - all
+          - decide
+          - one
+      required:
+      - entrant
+      - status
+      - is_organizer
+      - game_id
+      - give_policy
     Turn:
       title: Turn
       description: Who must move, and by when. While a give is awaited, `asker` and `rank` say what was asked.
@@ -6322,6 +7642,114 @@ components:
       - rank
       additionalProperties: false
       x-pattern: \{"rank":\ "8",\ "count":\ 2\}
+    NewTournamentBody:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: What entrants see.
+        format:
+          type: string
+          enum:
+          - swiss
+          - round_robin
+          description: '`swiss` (the default) takes 128 entrants, and seats those who are near in the standings together.
+            `round_robin` takes 32, and everybody meets everybody once, at tables of two.'
+        rounds:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 15
+          description: 'Swiss only. Default: 5.'
+        table_size:
+          type:
+          - integer
+          - 'null'
+          minimum: 2
+          maximum: 6
+          description: 'Swiss only. The most at one table. Default: 2.'
+        games:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 20
+          description: 'The games that each table plays in a round, with the seats rotated. At most 4 in a Swiss. Default:
+            1.'
+        rules:
+          $ref: '#/components/schemas/RulesBody'
+        turn_seconds:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 604800
+          description: 'Time for each move. Default: 30.'
+        pause_seconds:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 86400
+          description: 'From a round''s last finish until the next round starts by itself. Default: 30.'
+        bots:
+          type: array
+          items:
+            type: string
+            enum:
+            - easy
+            - medium
+            - hard
+          maxItems: 3
+          description: Entered first.
+        is_entry_open:
+          type:
+          - boolean
+          - 'null'
+          description: 'With false, only the admin can enter players, by acting as them. Default: true.'
+        ladder:
+          type: string
+          description: 'For the admin only: rate its games on this ladder, which cannot be `match`.'
+      required:
+      - name
+      additionalProperties: false
+      x-pattern: \{"name":\ "Friday\ club",\ "rounds":\ 3,\ "bots":\ \["medium"\]\}
+    JoinTournamentBody:
+      type: object
+      properties:
+        give_policy:
+          type: string
+          enum:
+          - all
+          - one
+          - decide
+          description: 'What you give when asked, in each game that is dealt from now on: `all` (the default), `one`, or `decide`.'
+      additionalProperties: false
+      x-pattern: \{\}
+    EntryBody:
+      type: object
+      properties:
+        is_entry_open:
+          type: boolean
+          description: Whether newcomers may join.
+      required:
+      - is_entry_open
+      additionalProperties: false
+      x-pattern: \{"is_entry_open":\ true\}
+    RemoveEntrantBody:
+      type: object
+      properties:
+        entrant:
+          type: integer
+          minimum: 0
+          description: The `entrant` of one of the standings.
+      required:
+      - entrant
+      additionalProperties: false
+      x-pattern: \{"entrant":\ 0\}
     ManagedPlayerBody:
       type: object
       properties:
@@ -6493,6 +7921,9 @@ components:
       - player_not_found
       - token_not_found
       - game_not_found
+      - tournament_not_found
+      - round_not_found
+      - not_organizer
       - not_seated
       - not_host
       - not_invited
@@ -6502,12 +7933,17 @@ components:
       - game_over
       - game_already_started
       - game_not_finished
+      - tournament_over
+      - entry_closed
+      - tournament_full
+      - round_running
       - too_few_players
       - not_your_turn
       - wrong_action
       - cannot_claim
       - external_id_taken
       - too_many_games
+      - too_many_tournaments
       - too_many_changes
       - invalid_target
       - rank_not_held
@@ -6533,6 +7969,9 @@ components:
       - CODE_PLAYER_NOT_FOUND
       - CODE_TOKEN_NOT_FOUND
       - CODE_GAME_NOT_FOUND
+      - CODE_TOURNAMENT_NOT_FOUND
+      - CODE_ROUND_NOT_FOUND
+      - CODE_NOT_ORGANIZER
       - CODE_NOT_SEATED
       - CODE_NOT_HOST
       - CODE_NOT_INVITED
@@ -6542,12 +7981,17 @@ components:
       - CODE_GAME_OVER
       - CODE_GAME_ALREADY_STARTED
       - CODE_GAME_NOT_FINISHED
+      - CODE_TOURNAMENT_OVER
+      - CODE_ENTRY_CLOSED
+      - CODE_TOURNAMENT_FULL
+      - CODE_ROUND_RUNNING
       - CODE_TOO_FEW_PLAYERS
       - CODE_NOT_YOUR_TURN
       - CODE_WRONG_ACTION
       - CODE_CANNOT_CLAIM
       - CODE_EXTERNAL_ID_TAKEN
       - CODE_TOO_MANY_GAMES
+      - CODE_TOO_MANY_TOURNAMENTS
       - CODE_TOO_MANY_CHANGES
       - CODE_INVALID_TARGET
       - CODE_RANK_NOT_HELD
@@ -6599,6 +8043,17 @@ components:
       - ENDING_STOCK
       - ENDING_STOCK_OR_HAND
       - ENDING_ALL_BOOKS
+    EntrantStatus:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - active
+      - withdrawn
+      - removed
+      x-enum-varnames:
+      - ENTRANT_STATUS_ACTIVE
+      - ENTRANT_STATUS_WITHDRAWN
+      - ENTRANT_STATUS_REMOVED
     EventType:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -6707,10 +8162,12 @@ components:
       - player
       - admin
       - match
+      - tournament
       x-enum-varnames:
       - ORGANIZER_PLAYER
       - ORGANIZER_ADMIN
       - ORGANIZER_MATCH
+      - ORGANIZER_TOURNAMENT
     Rank:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -6766,6 +8223,15 @@ components:
       - STATUS_PLAYING
       - STATUS_FINISHED
       - STATUS_CANCELLED
+    TournamentFormat:
+      description: Today's values. An answer may have one that was added later.
+      type: string
+      enum:
+      - swiss
+      - round_robin
+      x-enum-varnames:
+      - TOURNAMENT_FORMAT_SWISS
+      - TOURNAMENT_FORMAT_ROUND_ROBIN
     TurnAction:
       description: Today's values. An answer may have one that was added later.
       type: string
@@ -7292,7 +8758,7 @@ components:
       schema:
         type: string
     Location:
-      description: The new game's path.
+      description: The path of the new game or tournament.
       schema:
         type: string
     RateLimit:
@@ -7390,6 +8856,7 @@ components:
         starts_at: null
         ladder: null
         is_removed: false
+        tournament_id: null
         events:
         - seq: 4
           type: asked
@@ -7503,6 +8970,7 @@ components:
           starts_at: null
           ladder: null
           is_removed: false
+          tournament_id: null
           events: []
         next_cursor: null
     Record:
@@ -8023,6 +9491,118 @@ components:
           lost: 0
           provisional: true
         next_cursor: null
+    Tournament:
+      value:
+        id: c5r8v2n7x4kd
+        name: Friday club
+        version: 4
+        organizer_id: p4w8c2hd6r0t
+        status: playing
+        format: swiss
+        rounds: 3
+        table_size: 2
+        games: 1
+        rules:
+          hand_size: null
+          giving: choice
+          hit_again: true
+          early_books: false
+          steal_on_miss: false
+          lucky_draw: false
+          book_size: 4
+          end: stock
+        turn_seconds: 30
+        pause_seconds: 30
+        ladder: null
+        is_entry_open: true
+        round: 1
+        next_round_at: null
+        standings:
+        - rank: 1
+          entrant: 0
+          player_id: null
+          name: Marlin
+          bot: medium
+          status: active
+          points: 0.0
+          opponents_points: 0.0
+          books: 0
+          games: 0
+        - rank: 1
+          entrant: 1
+          player_id: p4w8c2hd6r0t
+          name: Ada
+          bot: null
+          status: active
+          points: 0.0
+          opponents_points: 0.0
+          books: 0
+          games: 0
+        tables:
+        - entrants:
+          - 1
+          - 0
+          game_ids:
+          - ha0r580g2dag
+          points:
+          - 0.0
+          - 0.0
+          is_done: false
+        you:
+          entrant: 1
+          status: active
+          is_organizer: true
+          game_id: ha0r580g2dag
+          give_policy: all
+    TournamentPage:
+      value:
+        tournaments:
+        - id: c5r8v2n7x4kd
+          name: Friday club
+          version: 4
+          organizer_id: p4w8c2hd6r0t
+          status: playing
+          format: swiss
+          rounds: 3
+          table_size: 2
+          games: 1
+          rules:
+            hand_size: null
+            giving: choice
+            hit_again: true
+            early_books: false
+            steal_on_miss: false
+            lucky_draw: false
+            book_size: 4
+            end: stock
+          turn_seconds: 30
+          pause_seconds: 30
+          ladder: null
+          is_entry_open: true
+          round: 1
+          next_round_at: null
+          standings: []
+          tables: []
+          you:
+            entrant: 1
+            status: active
+            is_organizer: true
+            game_id: ha0r580g2dag
+            give_policy: all
+        next_cursor: null
+    TournamentRound:
+      value:
+        round: 1
+        tables:
+        - entrants:
+          - 1
+          - 0
+          game_ids:
+          - ha0r580g2dag
+          points:
+          - 0.0
+          - 0.0
+          is_done: false
     not_found:
       value:
         type: /docs#not_found
@@ -8135,6 +9715,27 @@ components:
         status: 404
         code: game_not_found
         detail: Check the id; old games expire.
+    tournament_not_found:
+      value:
+        type: /docs#tournament_not_found
+        title: No such tournament
+        status: 404
+        code: tournament_not_found
+        detail: Check the id; old tournaments expire.
+    round_not_found:
+      value:
+        type: /docs#round_not_found
+        title: No such round
+        status: 404
+        code: round_not_found
+        detail: Ask for one from 1 to the tournament's `round`.
+    not_organizer:
+      value:
+        type: /docs#not_organizer
+        title: Not the organizer
+        status: 403
+        code: not_organizer
+        detail: Ask whoever opened the tournament.
     not_seated:
       value:
         type: /docs#not_seated
@@ -8198,6 +9799,34 @@ components:
         status: 409
         code: game_not_finished
         detail: Try again once it has.
+    tournament_over:
+      value:
+        type: /docs#tournament_over
+        title: Tournament over
+        status: 409
+        code: tournament_over
+        detail: Read its standings, or open another.
+    entry_closed:
+      value:
+        type: /docs#entry_closed
+        title: Entry closed
+        status: 409
+        code: entry_closed
+        detail: You can still watch. `detail` says whether it can open.
+    tournament_full:
+      value:
+        type: /docs#tournament_full
+        title: Tournament full
+        status: 409
+        code: tournament_full
+        detail: You can still watch it.
+    round_running:
+      value:
+        type: /docs#round_running
+        title: Round running
+        status: 409
+        code: round_running
+        detail: Wait until `next_round_at` is set.
     too_few_players:
       value:
         type: /docs#too_few_players
@@ -8240,6 +9869,13 @@ components:
         status: 409
         code: too_many_games
         detail: Finish or leave one.
+    too_many_tournaments:
+      value:
+        type: /docs#too_many_tournaments
+        title: Too many tournaments
+        status: 409
+        code: too_many_tournaments
+        detail: End one of those that you hold.
     too_many_changes:
       value:
         type: /docs#too_many_changes
@@ -8379,6 +10015,15 @@ components:
               $ref: '#/components/examples/not_your_turn'
             wrong_action:
               $ref: '#/components/examples/wrong_action'
+    tournament_over:
+      description: '`tournament_over`'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            tournament_over:
+              $ref: '#/components/examples/tournament_over'
     too_many_games:
       description: '`too_many_games`'
       content:

@@ -15,6 +15,7 @@ from gofish.jobs.common import Job
 from gofish.jobs.consumers import consumer_jobs
 from gofish.jobs.presence import keep_refreshing
 from gofish.jobs.runner import Jobs
+from gofish.jobs.tournaments import TournamentJob
 from gofish.jobs.webhook import WebhookJob
 from gofish.jobs.webhook_client import WebhookClient
 from gofish.jobs.webhook_throttle import MAX_IN_FLIGHT
@@ -94,6 +95,7 @@ def create_backend(settings: Settings) -> Backend:
         Job(clock_job.run, clock_job.schedule.wake),
         Job(CleanupJob(services.cleanups, services.waiters, store.subscriber).run, services.cleanups.due.set),
         Job(partial(keep_refreshing, services.presence), wake=lambda: None),
+        Job(TournamentJob(services.reconciler, store.tournaments).run, services.reconciler.due.set),
         *consumer_jobs("results", services.recorder),
     ]
     if settings.writes_notices:

@@ -29,6 +29,9 @@ _Codes = (
     | Annotated[Literal["player_not_found"], 404, "No such player", "Check the id; the player may have been deleted."]
     | Annotated[Literal["token_not_found"], 404, "No such token", "List the player's tokens; it may have expired."]
     | Annotated[Literal["game_not_found"], 404, "No such game", "Check the id; old games expire."]
+    | Annotated[Literal["tournament_not_found"], 404, "No such tournament", "Check the id; old tournaments expire."]
+    | Annotated[Literal["round_not_found"], 404, "No such round", "Ask for one from 1 to the tournament's `round`."]
+    | Annotated[Literal["not_organizer"], 403, "Not the organizer", "Ask whoever opened the tournament."]
     | Annotated[
         Literal["not_seated"], 403, "Not seated", "Join first. A private game that began without you is closed to you."
     ]
@@ -44,6 +47,10 @@ _Codes = (
         Literal["game_already_started"], 409, "Game already started", "Seats are fixed once the cards are dealt."
     ]
     | Annotated[Literal["game_not_finished"], 409, "Game not finished", "Try again once it has."]
+    | Annotated[Literal["tournament_over"], 409, "Tournament over", "Read its standings, or open another."]
+    | Annotated[Literal["entry_closed"], 409, "Entry closed", "You can still watch. `detail` says whether it can open."]
+    | Annotated[Literal["tournament_full"], 409, "Tournament full", "You can still watch it."]
+    | Annotated[Literal["round_running"], 409, "Round running", "Wait until `next_round_at` is set."]
     | Annotated[Literal["too_few_players"], 409, "Too few players", "Share the id, or add a bot."]
     | Annotated[Literal["not_your_turn"], 409, "Not your turn", "Read the game with `?wait=25&until=turn`."]
     | Annotated[Literal["wrong_action"], 409, "Wrong kind of move", "Choose from `you.can`."]
@@ -55,6 +62,7 @@ _Codes = (
         "Use the player who has it, or delete that player first.",
     ]
     | Annotated[Literal["too_many_games"], 409, "Too many games", "Finish or leave one."]
+    | Annotated[Literal["too_many_tournaments"], 409, "Too many tournaments", "End one of those that you hold."]
     | Annotated[Literal["too_many_changes"], 409, "Too many changes", "Carry on as you are, or open a new game."]
     | Annotated[Literal["invalid_target"], 422, "Invalid target", "Choose one of the seats that `detail` names."]
     | Annotated[Literal["rank_not_held"], 422, "Rank not held", "Choose a rank from `you.can`."]

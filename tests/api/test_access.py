@@ -9,6 +9,7 @@ from gofish.api.openapi.paths import routes_of
 from tests.api.test_flask import OPEN_TO_ALL
 from tests.support.admin import ADMIN_KEY, acting, suspend, with_new_token
 from tests.support.games import dealt, play_out, seated
+from tests.support.tournaments import hold
 from tests.support.waiting import eventually
 from tests.tools.verify.records import sample
 
@@ -17,9 +18,11 @@ NO, OK, ADMIN, SEAT, PLAYER, TOKEN = (
 )
 STARTED = "game_already_started"  # which only somebody who has been let in is told
 GAME, SOMEBODY = "/v1/games/{id}", "/v1/admin/players/{player_id}"
+TOURNAMENT, ORGANIZER = "/v1/tournaments/{id}", "not_organizer"
 FOR_THE_ADMIN = (ADMIN, ADMIN, OK, "invalid_request")
 
-# The game is private and running. Its host, who is to move, is the seated player, and the key acts as her.
+# The game is private and running. Its host, who is to move, is the seated player, and the key acts as her. She also
+# holds the tournament, which has not started.
 # (method, path, body): what a stranger, the seated player, the key alone and the key acting get.
 ROUTES = [
     ("GET", "/v1/players/me", None, (OK, OK, PLAYER, OK)),
@@ -54,6 +57,17 @@ ROUTES = [
     ("POST", f"{GAME}/give", {"give": "one"}, (SEAT, "wrong_action", PLAYER, "wrong_action")),
     ("POST", f"{GAME}/lay", {"rank": "2"}, (SEAT, "wrong_action", PLAYER, "wrong_action")),
     ("POST", f"{GAME}/claim", None, (SEAT, "cannot_claim", PLAYER, "cannot_claim")),
+    ("POST", "/v1/tournaments", {"name": "X"}, (OK, OK, OK, OK)),
+    ("GET", "/v1/tournaments", None, (OK, OK, OK, OK)),
+    ("GET", TOURNAMENT, None, (OK, OK, OK, OK)),
+    ("GET", f"{TOURNAMENT}/rounds/{{n}}", None, ("round_not_found",) * 4),
+    ("GET", f"{TOURNAMENT}/standings.csv", None, (OK, OK, OK, OK)),
+    ("POST", f"{TOURNAMENT}/join", None, (OK, OK, PLAYER, OK)),
+    ("POST", f"{TOURNAMENT}/leave", None, (OK, OK, PLAYER, OK)),
+    ("POST", f"{TOURNAMENT}/entry", {"is_entry_open": False}, (ORGANIZER, OK, OK, OK)),
+    ("POST", f"{TOURNAMENT}/start", None, (ORGANIZER, *["too_few_players"] * 3)),
+    ("POST", f"{TOURNAMENT}/remove", {"entrant": 0}, (ORGANIZER, *["invalid_target"] * 3)),
+    ("POST", f"{TOURNAMENT}/end", None, (ORGANIZER, OK, OK, OK)),
     ("POST", "/v1/admin/players", {"name": "X", "external_id": "x"}, FOR_THE_ADMIN),
     ("GET", "/v1/admin/players?external_id=x", None, (ADMIN, ADMIN, "player_not_found", "invalid_request")),
     ("GET", "/v1/admin/players/search?name=x", None, FOR_THE_ADMIN),
@@ -77,7 +91,7 @@ def api(service):
 
 
 def code_of(caller, method, path, body, game):
-    url = path.format(id=game["id"], player_id=game["seats"][1]["player_id"], token_id="0" * 12, name="match")
+    url = path.format(id=game["id"], player_id=game["seats"][1]["player_id"], token_id="0" * 12, name="match", n=1)
     if not url.partition("?")[0].endswith("/stream"):
         return caller.call(method, url, body).code
     headers = {"Authorization": f"Bearer {caller.token}"} if caller.token else {}
@@ -99,6 +113,8 @@ def test_those_who_are_known_get_what_is_theirs(api, method, path, body, expecte
     for kind in range(4):
         ada, bo, stranger = (api.sign_up() for _ in range(3))
         game = seated(ada, bo, **dealt("2C 3C 4C / 5C 6C 7C"))
+        if path.startswith(TOURNAMENT):
+            game["id"] = hold(ada)["id"]
         codes.append(code_of((stranger, ada, admin, acting(admin, ada))[kind], method, path, body, game))
     assert tuple(codes) == expected
 

@@ -15,7 +15,7 @@ VARIABLE = re.compile(r"<(?:(?P<converter>\w+)(?:\(.*?\))?:)?(?P<name>\w+)>")
 class DocumentedConverter(BaseConverter):
     parameter: str  # the variable's name in the document, the log and the metrics
     description: str
-    example: str
+    example: str | int  # also gives the parameter's type
     errors: tuple[Code, ...]
 
 
@@ -29,7 +29,7 @@ class IdConverter(DocumentedConverter):
 class GameIdConverter(IdConverter):
     parameter = "id"
     description = "The game's id, in any case."
-    example = "7k3m9x2q4vbn"
+    example: str = "7k3m9x2q4vbn"
     errors = ("not_found", "game_not_found")
 
 
@@ -43,7 +43,7 @@ class PlayerIdConverter(IdConverter):
 class TokenIdConverter(IdConverter):
     parameter = "token_id"
     description = "The token's `id`, not the token itself."
-    example = "t9d2k6wq3m8h"
+    example: str = "t9d2k6wq3m8h"
     errors = ("not_found", "token_not_found")
 
 
@@ -54,11 +54,32 @@ class LadderConverter(DocumentedConverter):
     errors = ("not_found",)
 
 
+class TournamentIdConverter(IdConverter):
+    parameter = "id"
+    description = "The tournament's id, in any case."
+    example: str = "c5r8v2n7x4kd"
+    errors = ("not_found", "tournament_not_found")
+
+
+class RoundConverter(DocumentedConverter):
+    """Text that is no number is read as round 0, which never exists."""
+
+    parameter = "n"
+    description = "The round's number, from 1."
+    example = 1
+    errors = ("not_found", "round_not_found")
+
+    def to_python(self, value: str) -> int:
+        return int(value) if re.fullmatch("[0-9]{1,9}", value) else 0
+
+
 CONVERTERS: dict[str, type[DocumentedConverter]] = {
     "ladder": LadderConverter,
     "game_id": GameIdConverter,
     "player_id": PlayerIdConverter,
     "token_id": TokenIdConverter,
+    "tournament_id": TournamentIdConverter,
+    "round": RoundConverter,
 }
 
 

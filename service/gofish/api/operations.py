@@ -45,6 +45,7 @@ class Operation:
     idempotent: bool = False  # reads `Idempotency-Key` into `g.idempotency_key`
     etag: bool = False  # sends an `ETag`, and answers 304 to a matching `If-None-Match`
     stream: bool = False  # sends Server-Sent Events whose data is `response`
+    download: str | None = None  # the media type of a file, which the view returns as a Flask `Response`
 
     def __post_init__(self) -> None:
         for name, base, advice in _DECLARED_TYPES:

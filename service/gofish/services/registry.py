@@ -30,6 +30,12 @@ from gofish.services.players.tokens import Tokens
 from gofish.services.results.history import History
 from gofish.services.results.ladders import Ladders
 from gofish.services.results.recorder import Recorder
+from gofish.services.tournaments.actions import Tournaments
+from gofish.services.tournaments.commit import TournamentCommitter
+from gofish.services.tournaments.games import TournamentGames
+from gofish.services.tournaments.lists import TournamentLists
+from gofish.services.tournaments.reading import TournamentReads
+from gofish.services.tournaments.reconciler import Reconciler
 from gofish.settings import Settings
 from gofish.store.repositories import Store
 
@@ -67,6 +73,16 @@ class Services:
         self.history = History(store.results, store.players, store.games, self.ladders)
         self.recorder = Recorder(store.finishes, store.ladders, store.results, self.ladders)
 
+        tournament_games = TournamentGames(committer, departures, store.games, store.players)
+        tournament_committer = TournamentCommitter(store.tournaments, tournament_games)
+        self.reconciler = Reconciler(tournament_committer, tournament_games, store.tournaments)
+        self.tournament_lists = TournamentLists(store.tournament_lists, store.tournaments, store.games)
+        self.tournament_reads = TournamentReads(store.tournaments, tournament_games, self.held_reads)
+        self.tournaments = Tournaments(
+            tournament_committer, self.reconciler, self.tournament_lists, store.tournaments, store.players
+        )
+        committer.announce_to(self.reconciler.on_commit)
+
         self.auth = Authenticator(
             store.players,
             admin_keys=settings.admin_key,
@@ -78,7 +94,14 @@ class Services:
         )
         self.concurrency = ConcurrencyLimit()
         self.cleanups = Cleanups(
-            store.cleanups, store.players, store.lists, store.pools, departures, self.history, self.ladders
+            store.cleanups,
+            store.players,
+            store.lists,
+            store.pools,
+            departures,
+            self.history,
+            self.ladders,
+            self.tournaments,
         )
         self.accounts = Accounts(store.players, self.cleanups)
         self.search = PlayerSearch(store.scan, store.players)

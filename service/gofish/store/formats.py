@@ -62,18 +62,23 @@ def unpack(kind: type[_T], stored: bytes) -> _T:
     raise unreadable("is damaged")
 
 
-def pack_state(table: Table) -> bytes:
-    """A fresh random revision, the table, and a checksum. Damaged bytes may well decode, and must not be played on."""
-    packed = pack(table)
+def pack_state(state: object) -> bytes:
+    """A fresh random revision, the state, and a checksum. Damaged bytes may well decode, and must not be played on."""
+    packed = pack(state)
     return os.urandom(REVISION_BYTES) + packed + _checksum(packed)
 
 
 def unpack_state(stored: bytes) -> Table:
+    return unpack_checked(Table, stored)
+
+
+def unpack_checked(kind: type[_T], stored: bytes) -> _T:
+    """Read what `pack_state` wrote."""
     packed = stored[REVISION_BYTES:-_CHECKSUM_BYTES]
-    table = unpack(Table, packed)
+    state = unpack(kind, packed)
     if _checksum(packed) != stored[-_CHECKSUM_BYTES:]:
         raise unreadable("is damaged")
-    return table
+    return state
 
 
 def pack_entries(table: Table, entries: Sequence[Entry]) -> list[bytes]:

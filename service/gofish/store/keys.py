@@ -18,6 +18,8 @@ FEED = "gofish:{feed}:notices"
 FEED_MARKS = "gofish:{feed}:marks"  # the feed's last cursor, and the last id copied from each outbox
 WEBHOOK_QUEUE = "gofish:{feed}:webhook_queue"
 WEBHOOK_FAILURES = "gofish:{feed}:webhook_failures"
+TOURNAMENTS_DUE = "gofish:{tournaments}:due"  # when each tournament that is playing must next be looked at
+TOURNAMENTS_SINCE = "gofish:{tournaments}:since"  # the time from which their slot is known to have kept its data
 UPTIME = "gofish:uptime"
 DEADLINES_CHANNEL = b"gofish:deadlines"
 SUSPENDED_CHANNEL = b"gofish:suspended"
@@ -108,6 +110,21 @@ def of_invitations(player_id: str) -> str:
     return f"gofish:{{{player_id}}}:invitations"
 
 
+def of_tournament(tournament_id: str) -> tuple[str, str]:
+    """The tournament's state and its receipts."""
+    return f"gofish:{{tournaments}}:{tournament_id}:state", f"gofish:{{tournaments}}:{tournament_id}:receipts"
+
+
+def of_held_tournaments(organizer_id: str) -> str:
+    """The player's tournaments that are not over, by when each would expire."""
+    return f"gofish:{{tournaments}}:held:{organizer_id}"
+
+
+def of_tournament_list(player_id: str) -> str:
+    """The tournaments that the player, or `admin`, holds or has joined."""
+    return f"gofish:{{{player_id}}}:tournaments"
+
+
 def of_pin(player_id: str, call: str) -> str:
     return f"gofish:{{{player_id}}}:match:{call}"
 
@@ -139,6 +156,10 @@ def of_wrong_sign_up_keys(address: str) -> str:
 
 def channel_of(game_id: str) -> bytes:
     return f"gofish:changed:{game_id}".encode()
+
+
+def channel_of_tournament(tournament_id: str) -> bytes:
+    return f"gofish:tournament:{tournament_id}".encode()
 
 
 def channel_of_player(player_id: str) -> bytes:

@@ -187,9 +187,11 @@ class PlayerRepository:
             *keys.of_player(player_id),
             keys.of_invitations(player_id),
             keys.of_pins(player_id),
+            keys.of_tournament_list(player_id),
             keys.of_deleted(player_id),
         )
         self._client.one(command("UNLINK", *names))
+        self._client.one(command("UNLINK", keys.of_held_tournaments(player_id)))
 
     def count_address(self, address: str) -> Usage:
         """Count a sign-up or a wrong token against this address's rate limit."""
@@ -224,7 +226,7 @@ def _key(player_id: str) -> str:
 
 def _expiring(player_id: str) -> tuple[str, ...]:
     """The player's own key, then all those that expire with it."""
-    return keys.of_player(player_id) + keys.of_results(player_id)
+    return (*keys.of_player(player_id), *keys.of_results(player_id), keys.of_tournament_list(player_id))
 
 
 def _suffix(token_id: str) -> str:

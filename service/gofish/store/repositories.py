@@ -21,6 +21,8 @@ from gofish.store.presence import PresenceRepository
 from gofish.store.pubsub import Subscriber
 from gofish.store.redis.client import RedisClient
 from gofish.store.results import ResultRepository
+from gofish.store.tournament_lists import TournamentListRepository
+from gofish.store.tournaments import TournamentRepository
 
 
 class Store:
@@ -53,3 +55,5 @@ class Store:
         self.finishes = FinishRepository(redis)
         self.results = ResultRepository(redis)
         self.ladders = LadderRepository(redis)
+        self.tournaments = TournamentRepository(redis, game_life)
+        self.tournament_lists = TournamentListRepository(redis, game_life)

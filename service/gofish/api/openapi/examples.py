@@ -3,8 +3,9 @@
 from typing import Any
 
 from msgspec import json
+from msgspec.structs import replace
 
-from gofish.api.converters import GameIdConverter, TokenIdConverter
+from gofish.api.converters import GameIdConverter, TokenIdConverter, TournamentIdConverter
 from gofish.domain.engine.rules import Rules
 from gofish.domain.players import Profile, Token
 from gofish.domain.presenters.game import GamePage, show_game
@@ -23,6 +24,7 @@ from gofish.domain.presenters.player import (
 from gofish.domain.presenters.presence import show_presence
 from gofish.domain.presenters.record import show_record
 from gofish.domain.presenters.results import LadderPage, ResultPage, show_result, show_standing, show_stats
+from gofish.domain.presenters.tournament import TournamentPage, show_round, show_standings, show_summary, show_you
 from gofish.domain.ratings import RatedFinish, rate
 from gofish.domain.replay.steps import replay_of
 from gofish.domain.table import commands
@@ -31,6 +33,9 @@ from gofish.domain.table.finish import FinalSeat, Finish
 from gofish.domain.table.notices import summary_of
 from gofish.domain.table.opening import empty_table
 from gofish.domain.table.state import DAY, MATCH_LADDER, Person, Practice, Setup, Viewer
+from gofish.domain.tournament import commands as tournament_commands
+from gofish.domain.tournament.progress import advance
+from gofish.domain.tournament.state import Plan
 
 GAME_ID = GameIdConverter.example
 _ADA = Person("p4w8c2hd6r0t", "Ada")
@@ -68,6 +73,7 @@ def answer_examples() -> dict[str, Any]:
         notice,
         FeedPage([notice], next_cursor=f"{_NOW}-0-5f3a9c1e"),
         *_after_a_rated_win(),
+        *_in_a_first_round(profile),
     )
     return {type(example).__name__: json.decode(json.encode(example)) for example in examples}
 
@@ -81,4 +87,19 @@ def _after_a_rated_win() -> tuple[object, ...]:
         ResultPage([show_result(RatedFinish(finish, changes), _ADA.id, {_ADA.id: _ADA.name}, None)], next_cursor=None),
         show_stats(ratings[_ADA.id].tally, [standing]),
         LadderPage(MATCH_LADDER, 1, [standing], standing, next_cursor=None),
+    )
+
+
+def _in_a_first_round(profile: Profile) -> tuple[object, ...]:
+    viewer = Viewer(profile.id)
+    opening = tournament_commands.Open(Plan("Friday club", rounds=3), bots=("medium",))
+    state = opening.perform(viewer, TournamentIdConverter.example, b"", _NOW * 1000)
+    for command in (tournament_commands.Join(), tournament_commands.Start()):
+        state = advance(command.perform(state, viewer, _NOW), _NOW)
+    state = replace(state.with_table(0, dealt=(0,)), version=4)
+    summary, first = show_summary(state, show_you(state, viewer, state.current_games())), show_round(state, 1)
+    return (
+        replace(summary, standings=show_standings(state, {profile.id: profile}), tables=first.tables),
+        TournamentPage([summary], next_cursor=None),
+        first,
     )

@@ -25,7 +25,7 @@ from gofish.errors import KINDS, Code, ServiceError
 HEADERS = {
     "ETag": "A hash of this answer, for `If-None-Match`.",
     "Idempotent-Replayed": "`true` if an earlier call with this key took effect, and this one did nothing.",
-    "Location": "The new game's path.",
+    "Location": "The path of the new game or tournament.",
     "RateLimit": 'What is left of your minute: `"player";r=REQUESTS;t=SECONDS`.',
     "Retry-After": "Seconds to wait.",
     "X-Request-Id": "Names this request in the service's log.",
@@ -144,7 +144,8 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
     operation, parameters = route.operation, []
     for variable in VARIABLE.finditer(route.rule):
         if converter := CONVERTERS.get(variable["converter"]):
-            parameter = _parameter("path", converter.parameter, converter.description)
+            kind = "integer" if isinstance(converter.example, int) else "string"
+            parameter = _parameter("path", converter.parameter, converter.description, {"type": kind})
             parameters.append(parameter | {"required": True, "example": converter.example})
         else:
             parameters.append(_parameter("path", variable["name"], "") | {"required": True})
@@ -171,6 +172,8 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
 
 def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
     operation = route.operation
+    if operation.download:
+        return {"200": {"description": "The file.", "content": {operation.download: {"schema": {"type": "string"}}}}}
     if operation.response is None:
         return {str(operation.status): {"description": "Done."}}
     if operation.stream:

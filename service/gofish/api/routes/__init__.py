@@ -1,6 +1,6 @@
 """The routes, a blueprint a resource. A module's docstring introduces its part of the OpenAPI document."""
 
-from gofish.api.routes import admin, games, live, match, moves, players, replays, results, seats, service
+from gofish.api.routes import admin, games, live, match, moves, players, replays, results, seats, service, tournaments
 
 BLUEPRINTS = (
     players.blueprint,
@@ -11,6 +11,7 @@ BLUEPRINTS = (
     live.blueprint,
     replays.blueprint,
     results.blueprint,
+    tournaments.blueprint,
     admin.blueprint,
     service.blueprint,
 )

@@ -94,20 +94,23 @@ class Text(Field[str]):
 
 
 class Name(Field[str]):
-    def __init__(self, about: str = "What others see: any script, or emoji.", **options: Any) -> None:
-        expected = f"text of 1 to {MAX_NAME} characters, with no control or direction-override characters"
-        schema = {"type": "string", "minLength": 1, "maxLength": MAX_NAME}
+    def __init__(
+        self, about: str = "What others see: any script, or emoji.", most: int = MAX_NAME, **options: Any
+    ) -> None:
+        expected = f"text of 1 to {most} characters, with no control or direction-override characters"
+        schema = {"type": "string", "minLength": 1, "maxLength": most}
         super().__init__(about, expected, schema, **options)
+        self._most = most
 
     def read(self, value: Any) -> str | None:
         # Normalizing a long run of combining marks takes quadratic time, so length is looked at first.
-        if not isinstance(value, str) or len(value.strip()) > 4 * MAX_NAME:
+        if not isinstance(value, str) or len(value.strip()) > 4 * self._most:
             return None
         name = unicodedata.normalize("NFC", value.strip())
         kinds = {unicodedata.category(character) for character in name if character not in BLANK_LETTERS}
         is_visible = kinds - {"Cf", "Zs", "Mn", "Me"}
         is_safe = not kinds & {"Cc", "Zl", "Zp"} and _DIRECTION_OVERRIDES.isdisjoint(name)
-        return name if len(name) <= MAX_NAME and is_visible and is_safe else None
+        return name if len(name) <= self._most and is_visible and is_safe else None
 
 
 class RankField(Field[Rank]):

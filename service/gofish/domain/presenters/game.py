@@ -104,6 +104,7 @@ class Game(Struct):
     starts_at: Annotated[Time | None, Meta(description="When bots will fill a quick match that waits.")]
     ladder: Annotated[str | None, Meta(description="The ladder that this game counts for.")]
     is_removed: Annotated[bool, Meta(description="Whether you were removed from this game, and so cannot join it.")]
+    tournament_id: Annotated[str | None, Meta(description="The tournament that dealt this game.")]
     events: list[Event]
 
 
@@ -152,6 +153,7 @@ def show_game(table: Table, viewer: Viewer, entries: Iterable[Entry], language: 
         starts_at=None if table.game or table.cancelled else optional_time(organization.starts_at),
         ladder=organization.ladder,
         is_removed=viewer.player_id in table.removed,
+        tournament_id=organization.tournament_id,
         events=events,
     )
 

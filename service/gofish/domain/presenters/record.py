@@ -47,6 +47,8 @@ def show_record(table: Table, viewer: Viewer, log: Iterable[Entry]) -> Record:
 
 def _lowest_format(table: Table, events: list[RecordEvent]) -> int:
     """The oldest format that can hold this game, so that as many releases as possible can verify it."""
+    if events[0].bot:  # Only a tournament seats a bot first.
+        return 4
     timeouts: Counter[object] = Counter()
     for event in events:
         if event.type == "timed_out":

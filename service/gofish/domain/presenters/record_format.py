@@ -13,7 +13,7 @@ from gofish.domain.engine.game import EndReason
 from gofish.domain.engine.rules import Ending, Giving, Rules
 from gofish.domain.presenters.events import EventFields
 
-RECORD_FORMAT = 3  # the newest
+RECORD_FORMAT = 4  # the newest
 
 
 class RecordRules(Struct):

@@ -19,6 +19,7 @@ from gofish.domain.table.state import Sitter
 _WHY_NOT_FORMAT = {
     2: "nobody declined and the admin did not step in",
     3: "no win was claimed and no seat was lost at its first time-out",
+    4: "a person sat down first",
 }
 
 

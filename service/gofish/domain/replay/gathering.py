@@ -35,8 +35,8 @@ def _join(log: Log, sitters: list[Sitter]) -> None:
         raise log.impossible("it needs a name, and a bot's level or null.")
     if len(sitters) == MAX_SEATS:
         raise log.impossible("the table is full.")
-    if bot and not sitters:
-        raise log.impossible("a person opens a table, not a bot.")
+    if bot and not sitters and not log.needs_format(4):
+        raise log.impossible("a bot takes the first seat only in a record of format 4 or later.")
     log.expect(Joined(len(sitters), name, bot))
     sitters.append(Sitter(name, bot=bot))
 
@@ -46,7 +46,7 @@ def _leave(log: Log, sitters: list[Sitter]) -> None:
     people = [place for place, sitter in enumerate(sitters) if not sitter.bot]
     if seat is UNSET or seat not in range(len(sitters)):
         raise log.impossible("nobody has that seat.")
-    if people == [seat]:
+    if people in ([], [seat]):
         raise log.impossible("with no person left, the game would have been cancelled.")
     if is_removed and seat == people[0] and not log.needs_format(2):
         raise log.impossible("nobody can remove the host.")

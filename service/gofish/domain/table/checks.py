@@ -9,6 +9,7 @@ MAX_CHANGES_PER_PLAYER = 100
 MAX_JOINS = 500
 
 _ONLY_THE_BACKEND = "The service's backend opened this game, so only it can open the next."
+_ONLY_THE_TOURNAMENT = "A tournament's game has no rematch. The tournament's you.game_id names your next one."
 
 
 def viewer_seat(table: Table, player_id: str) -> Seat | None:
@@ -81,6 +82,8 @@ def check_may_claim(table: Table, seat: Seat) -> None:
 def check_may_rematch(table: Table, player_id: str) -> None:
     if table.organization.organizer == "admin":
         raise ServiceError("admin_only", _ONLY_THE_BACKEND)
+    if table.organization.organizer == "tournament":
+        raise ServiceError("game_over" if table.is_over else "game_not_finished", _ONLY_THE_TOURNAMENT)
     check_not_removed(table, player_id)
 
 
@@ -96,8 +99,8 @@ def check_not_over(table: Table) -> None:
     if table.cancelled:
         raise ServiceError("game_over", "This game was cancelled before it started. Open a new game.")
     if table.is_over:
-        is_admins = table.organization.organizer == "admin"
-        advice = _ONLY_THE_BACKEND if is_admins else "Its players can ask for a rematch."
+        without_rematch = {"admin": _ONLY_THE_BACKEND, "tournament": _ONLY_THE_TOURNAMENT}
+        advice = without_rematch.get(table.organization.organizer, "Its players can ask for a rematch.")
         raise ServiceError("game_over", f"The game is over. {advice}")
 
 

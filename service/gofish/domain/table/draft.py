@@ -1,5 +1,6 @@
 """A change to a table, while it is being worked out."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ class Draft:
         self.entries: list[Entry] = []
         self.rewrites: list[Entry] = []  # new versions of earlier entries, such as with a name erased
         self.moves = 0
+        self.pause: Callable[[], None] = lambda: None  # called between bots' moves, so that a server can do other work
 
     @property
     def version(self) -> int:

@@ -8,7 +8,7 @@ from gofish.domain.bots import Level
 from gofish.domain.engine.cards import Seat
 from gofish.domain.engine.game import EndReason
 from gofish.domain.table.draft import Draft
-from gofish.domain.table.state import Millis
+from gofish.domain.table.state import Millis, Table
 
 ResultOutcome = Literal["won", "tied", "lost"]
 
@@ -58,11 +58,16 @@ def finish_in(draft: Draft) -> Finish | None:
     table, game = draft.table, draft.table.game
     if not game or not (result := game.result) or draft.before.is_over:
         return None
-    if table.setup.practice or result.reason == "ended":
+    if table.setup.practice or result.reason == "ended" or all(sitter.bot for sitter in table.seats):
         return None
-    seats = tuple(
-        FinalSeat(sitter.player_id, sitter.bot, sitter.bot and sitter.name, len(books), seat in result.forfeited)
-        for seat, (sitter, books) in enumerate(zip(table.seats, game.books, strict=True))
-    )
     ladder = table.organization.ladder if result.winners else None
-    return Finish(table.id, draft.entries[-1].at, result.reason, ladder, result.winners, seats)
+    return Finish(table.id, draft.entries[-1].at, result.reason, ladder, result.winners, final_seats(table))
+
+
+def final_seats(table: Table) -> tuple[FinalSeat, ...]:
+    assert table.game and table.game.result
+    forfeited = table.game.result.forfeited
+    return tuple(
+        FinalSeat(sitter.player_id, sitter.bot, sitter.bot and sitter.name, len(books), seat in forfeited)
+        for seat, (sitter, books) in enumerate(zip(table.seats, table.game.books, strict=True))
+    )

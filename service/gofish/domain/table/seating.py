@@ -23,15 +23,15 @@ def furnish(draft: Draft, people: Sequence[Person], policy: GivePolicy, bots: Se
 
 
 def seat_person(draft: Draft, person: Person, policy: GivePolicy) -> None:
-    # In a quick match, strangers should not sit through three clocks for somebody who never came. So a player starts
-    # there one time-out short of losing the seat, and their first move clears the count.
-    timeouts = TIMEOUTS_TO_LOSE_SEAT - 1 if draft.table.organization.organizer == "match" else 0
+    # In a quick match or a tournament, nobody should sit through three clocks for somebody who never came. So a player
+    # starts there one time-out short of losing the seat, and their first move clears the count.
+    timeouts = TIMEOUTS_TO_LOSE_SEAT - 1 if draft.table.organization.organizer in ("match", "tournament") else 0
     _seat(draft, Sitter(person.name, person.id, give_policy=policy, timeouts=timeouts))
 
 
-def seat_bot(draft: Draft, level: Level) -> None:
+def seat_bot(draft: Draft, level: Level, name: str | None = None) -> None:
     taken = {sitter.name for sitter in draft.table.seats}
-    _seat(draft, Sitter(next(name for name in BOT_NAMES if name not in taken), bot=level))
+    _seat(draft, Sitter(name or next(each for each in BOT_NAMES if each not in taken), bot=level))
 
 
 def take_seat_back(draft: Draft, seat: Seat) -> None:

@@ -13,7 +13,7 @@ from gofish.domain.engine.rules import GivePolicy, Rules
 Millis = int
 Status = Literal["waiting", "playing", "finished", "cancelled"]
 Visibility = Literal["private", "unlisted", "public"]
-Organizer = Literal["player", "admin", "match"]
+Organizer = Literal["player", "admin", "match", "tournament"]
 
 HOUR: Millis = 3_600_000
 DAY: Millis = 24 * HOUR
@@ -87,6 +87,7 @@ class Organization(Struct, frozen=True, omit_defaults=True):
     is_refereed: bool = False  # the admin has ended the game, or removed somebody whom no host could
     starts_at: Millis | None = None  # when bots fill a quick match
     ladder: str | None = None  # the ladder that this game counts for
+    tournament_id: str | None = None
 
 
 class Table(Struct, frozen=True, array_like=True):
@@ -113,7 +114,7 @@ class Table(Struct, frozen=True, array_like=True):
     @property
     def is_competitive(self) -> bool:
         """Whether more than this game is at stake, so that leaving and stalling must not pay."""
-        return self.organization.ladder is not None
+        return self.organization.ladder is not None or self.organization.tournament_id is not None
 
     @property
     def invited(self) -> tuple[str, ...] | None:

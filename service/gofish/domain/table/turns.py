@@ -48,6 +48,7 @@ def let_bots_play(draft: Draft) -> None:
         if not level:
             return
         move_as_bot(draft, level)
+        draft.pause()
 
 
 def abandon(draft: Draft) -> None:

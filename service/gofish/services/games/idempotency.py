@@ -6,6 +6,7 @@ from msgspec import Struct, msgpack
 
 from gofish.domain.defaults import without_defaults
 from gofish.errors import ServiceError
+from gofish.store.formats import Receipt
 from gofish.store.games import GameRepository, StoredGame
 
 _encode = msgpack.Encoder(order="sorted").encode
@@ -39,9 +40,13 @@ def load_with_receipt(
 ) -> StoredGame:
     """Load a game. It comes with a `receipt` if this very request has taken effect before."""
     stored = games.load(game_id, after, request.name if request else b"")
-    if request and stored.receipt and stored.receipt.fingerprint not in (request.fingerprint, None):
+    check_same_request(request, stored.receipt)
+    return stored
+
+
+def check_same_request(request: IdempotentRequest | None, receipt: Receipt | None) -> None:
+    if request and receipt and receipt.fingerprint not in (request.fingerprint, None):
         raise ServiceError(
             "idempotency_key_reused",
             "You used this Idempotency-Key for a different request. Give each new request a new key.",
         )
-    return stored

@@ -8,6 +8,7 @@ from gofish.services.principal import Principal, no_such_player, suspended
 from gofish.store.games import GameRepository
 from gofish.store.keys import SortKey
 from gofish.store.lists import ListRepository, Removal
+from gofish.store.redis.client import unless_unreadable
 
 MAX_UNFINISHED = 100
 ADDS_BETWEEN_PRUNINGS = 50  # on average
@@ -22,6 +23,12 @@ class OwnGames:
 
     def add(self, caller: Principal, player_ids: Sequence[str], table: Table, now: Millis, *, is_new: bool) -> None:
         """List the game for these players, or refuse if any of them cannot sit down."""
+        if table.organization.tournament_id:
+            # One player must not hold up a round. So no limit applies, and the tournament unseats whoever has gone.
+            for player_id in player_ids:
+                with unless_unreadable():
+                    self._lists.add(player_id, table)
+            return
         if len(player_ids) > 1:  # Check everybody first, so that a refusal leaves nothing on the others' lists.
             for player_id in player_ids:
                 if len(self._lists.unfinished(player_id)) >= MAX_UNFINISHED:

@@ -1,7 +1,6 @@
 """Replays. A long one is most of a second's work, so they take turns, and pause for the worker's other requests."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
@@ -12,6 +11,7 @@ from gofish.domain.replay.errors import RecordError
 from gofish.domain.replay.reading import read_record
 from gofish.domain.replay.steps import Replay, replay_of
 from gofish.errors import ServiceError
+from gofish.services.games.pacing import Pacer
 from gofish.services.games.play import Games
 from gofish.services.games.snapshot import paced
 from gofish.services.principal import Principal
@@ -22,8 +22,6 @@ MAX_RECORD_BYTES = 1024 * 1024
 MAX_RECORD_VALUES = 120_000
 REPLAYS_AT_ONCE = 2
 SECONDS_IN_LINE = 10.0
-
-_SECONDS_BETWEEN_PAUSES = 0.005
 
 
 class Replays:
@@ -38,7 +36,7 @@ class Replays:
         with _held(self._lock_of(principal)), _held(self._places):
             game = self._games.read_finished(principal, game_id)
             record = show_record(game.table, principal.viewer, paced(game.entries))
-            return replay_of(record, seat, language, _Pacer().pause)
+            return replay_of(record, seat, language, Pacer().pause)
 
     def of_record(
         self, principal: Principal, receive: Callable[[], bytes], seat: int | None, language: Language
@@ -50,24 +48,12 @@ class Replays:
             raw = receive()
             with _held(self._places):
                 _check_value_count(raw)
-                pause = _Pacer().pause
+                pause = Pacer().pause
                 record, _ = read_record(raw, pause)
                 return replay_of(record, seat, language, pause)
 
     def _lock_of(self, principal: Principal) -> threading.Lock:
         return self._lock_by_caller.setdefault(principal.id, threading.Lock())
-
-
-class _Pacer:
-    """Lets other requests run after every few milliseconds of work, however often `pause` is called."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + _SECONDS_BETWEEN_PAUSES
-
-    def pause(self) -> None:
-        if time.monotonic() >= self._due:
-            time.sleep(0.001)  # gevent's sleep(0) would not always look at the sockets.
-            self._due = time.monotonic() + _SECONDS_BETWEEN_PAUSES
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from gofish.errors import ServiceError
 from gofish.services.games.departures import Departures
 from gofish.services.results.history import History
 from gofish.services.results.ladders import Ladders
+from gofish.services.tournaments.actions import Tournaments
 from gofish.store.cleanups import Cleanup, CleanupRepository
 from gofish.store.keys import game_id_in
 from gofish.store.lists import ListRepository
@@ -38,6 +39,7 @@ class Cleanups:
         departures: Departures,
         history: History,
         ladders: Ladders,
+        tournaments: Tournaments,
     ) -> None:
         self.due = threading.Event()  # set to wake this worker's cleanup job
         self._tasks = tasks
@@ -47,6 +49,7 @@ class Cleanups:
         self._departures = departures
         self._history = history
         self._ladders = ladders
+        self._tournaments = tournaments
 
     @contextmanager
     def changing_suspension(self, player_id: str, *, suspended: bool) -> Iterator[None]:
@@ -121,6 +124,8 @@ class Cleanups:
         with unless_unreadable():
             for key in self._lists.unfinished(player_id):
                 self._departures.leave(player_id, game_id_in(key), erase=erase)
+        with unless_unreadable():
+            self._tournaments.withdraw_if_gone(player_id)
 
 
 @contextmanager
