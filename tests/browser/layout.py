@@ -15,7 +15,10 @@ LAYOUT_FAULTS = """() => {
 
     const screen = new DOMRect(0, 0, innerWidth, innerHeight);
     const parts = all("#masthead > *, .seat, .stock, .caption, .story, .rank, .felt > .open-hand, .prompt");
-    const contents = all(".seat, .rank, .seat :is(.name, .card, .book, p span), .prompt :is(p, h2, li, a, button)");
+    const contents = [
+        ...all(".seat, .rank, .seat :is(.name, .card, .book, p span)"),
+        ...all(".prompt :is(p, h2, li, a, button, .clock)"),
+    ];
     const pairs = parts.flatMap((a, index) => parts.slice(0, index).map((b) => [a, b]));
     return [
         ...parts.filter((part) => !isInside(box(part), screen)).map((part) => `${name(part)} is off the screen`),

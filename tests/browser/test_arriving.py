@@ -111,7 +111,7 @@ def test_a_link_that_leads_nowhere_says_so(visit, ada):
     visitor.expect_failed_requests("403|404")
     visitor.page.get_by_label("Your name").fill("Bo")
     visitor.button("Go to the table").click()
-    expect(visitor.page.get_by_role("alert")).to_have_text("This game is private, and has begun without you.")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("This game is private, and Bo has no seat in it.")
     for game_id in "0" * 12, "cut":
         with visitor.page.expect_response(re.compile(f"/v1/games/{game_id}")):
             visitor.open({"id": game_id})

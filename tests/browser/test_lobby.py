@@ -172,7 +172,10 @@ def test_going_back_leaves_the_queue_but_a_reload_or_another_language_does_not(v
     expect(page.locator(".waiting > .remark")).to_have_text(
         "This game is rated: it counts for the ladder “Quick match”."
     )
+    # A reload cannot be told from closing the tab, so it gives the seat up and takes another.
     page.reload()
+    expect(page).not_to_have_url(re.compile(game["id"]))
+    game = visitor.game
     page.get_by_label("Language").select_option("tr")
     expect(visitor.button("Masadan kalk")).to_be_visible()
     elsewhere = in_lobby(visit(ada))

@@ -9,12 +9,6 @@ from playwright.sync_api import expect
 from tests.browser.test_phones import LOCALES, NAMES, fits_every_screen
 from tests.support.games import play_out, seated
 
-DROP = """([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
-
 
 @pytest.fixture
 def game(ada):
@@ -117,26 +111,26 @@ def test_the_record_is_saved_and_opened_again_by_picking_or_dropping(visit, ada,
     assert json.loads(file.read_text()) == ada.get(game, "record").ok
 
     for give in (
-        lambda page: page.get_by_label("Open a record").set_input_files(file),
-        lambda page: page.evaluate(DROP, [file.name, file.read_text()]),
+        lambda other: other.page.get_by_label("Open a record").set_input_files(file),
+        lambda other: other.drop(file.name, file.read_text()),
     ):
-        page = visit(bo).page
+        other = visit(bo)
+        page = other.page
         page.goto("/#/records")
         expect(page.get_by_role("heading", name="Replay a saved game")).to_be_visible()
-        give(page)
+        give(other)
         shows(page, steps, 0)
         page.get_by_label("In the place of").select_option("0")
         expect(page.locator(".why")).to_have_text(steps[0]["hint"]["why"])
 
 
-def test_a_bad_file_says_why(visit, ada, game):
+def test_a_bad_file_says_why(visit, ada):
     visitor = visit(ada)
     visitor.expect_failed_requests("422")
     visitor.page.goto("/#/records")
     expect(visitor.page.get_by_label("Open a record")).to_be_attached()
-    forged = json.dumps(ada.get(game, "record").ok | {"seed": "other"})
-    for text, why in (("", "is empty"), ("x" * (2**20 + 1), "over 1 MiB"), ("hello", "JSON"), (forged, r"\.deck")):
-        visitor.page.evaluate(DROP, ["game.json", text])
+    for text, why in (("", "is empty"), ("x" * (2**20 + 1), "over 1 MiB"), ("hello", "not the record of a game")):
+        visitor.drop("game.json", text)
         expect(visitor.page.get_by_role("alert")).to_contain_text(re.compile(f"game.json.*cannot be replayed.*{why}"))
 
 

@@ -14,6 +14,11 @@ _REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console
 _SETTLE_AT_ONCE = """new MutationObserver((changes) => {
     for (const { target } of changes) target.removeAttribute("data-settling");
 }).observe(document, { subtree: true, attributeFilter: ["data-settling"] })"""
+_DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
 _HIDEABLE = "Object.defineProperty(document, 'hidden', { get: () => window.isHidden ?? false })"
 
 
@@ -83,6 +88,21 @@ class Visitor:
         self.page.context.on("request", lambda request: re.search(pattern, request.url) and made.append(request))
         return made
 
+    def holding(self, pattern):
+        """A list that gains the route of each request to a matching address, which goes no further until released."""
+        held = []
+        self.page.route(re.compile(pattern), lambda route: held.append(route))
+        return held
+
+    def release(self, held):
+        """Wait for a request that `holding` has caught, and let it go on."""
+        self.until(lambda: held)
+        held.pop(0).fallback()
+
+    def drop(self, name, text):
+        """Drop a file on the page."""
+        self.page.evaluate(_DROP, [name, text])
+
     def until(self, condition):
         """As `eventually`, while the browser's events go on arriving."""
         return eventually(lambda: self.page.evaluate("0") or condition())
@@ -119,7 +139,7 @@ class Visitor:
 
     def reach(self, version):
         """Wait until the table rests at this version, ready for a move."""
-        self.page.wait_for_selector(f'[data-version="{version}"]:not(:has([aria-busy="true"]))')
+        self.page.wait_for_selector(f'[data-version="{version}"]:not([aria-busy="true"], :has([aria-busy="true"]))')
 
     def ask(self, rank, name):
         self.rank(rank).click()

@@ -24,3 +24,23 @@ export function remember(name, value) {
     unsaved.set(name, value);
   }
 }
+
+/** Leaves a string for the next page that loads in this tab. */
+export function noteForTab(name, value) {
+  try {
+    sessionStorage.setItem(`gofish.${name}`, value);
+  } catch {
+    // Where storage is blocked, the next page has no player to use the note for.
+  }
+}
+
+/** What `noteForTab` left, or null. A note is read only once. */
+export function takeTabNote(name) {
+  try {
+    const value = sessionStorage.getItem(`gofish.${name}`);
+    sessionStorage.removeItem(`gofish.${name}`);
+    return value;
+  } catch {
+    return null;
+  }
+}

@@ -2,6 +2,7 @@
 
 import { pause } from "../pause.js";
 import { listGames, readGame } from "./games.js";
+import { untilQueueIsLeft } from "./queue.js";
 import { askingToHold, pauseBetweenReads, untilTabChanges } from "./tab.js";
 
 // A player has at most this many unfinished games, and as many invitations.
@@ -57,6 +58,8 @@ export class GameList {
 
   async load(wait, signal = this.#signal) {
     const thisLoad = ++this.#loads;
+    // Otherwise the lobby would list a quick match that the player is just leaving.
+    await untilQueueIsLeft();
     const games = [];
     let cursor;
     for (let page = 0; page < this.#pages && cursor !== null; page++) {
@@ -65,7 +68,8 @@ export class GameList {
       cursor = answer.next_cursor;
     }
     if (thisLoad !== this.#loads) return;
-    this.games = games;
+    // A game that moves down the list between two pages is on both.
+    this.games = [...new Map(games.map((game) => [game.id, game])).values()];
     this.hasMore = cursor !== null;
     this.#onChange();
   }

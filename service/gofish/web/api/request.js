@@ -25,16 +25,16 @@ export class Problem extends Error {
  * Resolves to the answer's JSON. Rejects with a Problem, or because `signal` aborted.
  * The `body` is sent as JSON, or as it is if it is an ArrayBuffer.
  * With `keepTrying`, no number of 500s ends the call. With `outlastSuspension`, nor does the player's suspension.
- * With `afterSilence`, it first closes dead connections.
+ * With `afterSilence`, it first closes dead connections. With `keepalive`, its first try outlives the page.
  */
 export async function request(method, path, options = {}) {
-  const { query = {}, body, token, key, signal, keepTrying, outlastSuspension, afterSilence } = options;
+  const { query = {}, body, token, key, signal, keepTrying, outlastSuspension, afterSilence, keepalive } = options;
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(key && { "Idempotency-Key": key }),
   };
-  const init = { method, headers, body: body instanceof ArrayBuffer ? body : JSON.stringify(body) };
+  const init = { method, headers, keepalive, body: body instanceof ArrayBuffer ? body : JSON.stringify(body) };
   const call = Symbol(path);
   let faultsLeft = keepTrying ? Infinity : TRIES_AT_A_FAULT;
   try {

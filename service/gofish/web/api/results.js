@@ -13,9 +13,13 @@ const read = (path, query, signal) => call("GET", path, { query, signal, keepTry
 
 export const readStats = (query, signal) => read("/v1/players/me/stats", query, signal);
 
-export const resultPages = (query, signal) => new Pages("/v1/players/me/results", "results", query, signal);
+/** A game's id alone would not do: it can be used again once the game has expired. */
+export const resultKey = ({ game_id, finished_at }) => `${game_id} ${finished_at}`;
 
-export const ladderPages = (name, query, signal) => new Pages(`/v1/ladders/${name}`, "standings", query, signal);
+export const resultPages = (query, signal) => new Pages("/v1/players/me/results", "results", resultKey, query, signal);
+
+export const ladderPages = (name, query, signal) =>
+  new Pages(`/v1/ladders/${name}`, "standings", ({ player_id }) => player_id, query, signal);
 
 /** A list that is read a page at a time. */
 class Pages {
@@ -25,10 +29,12 @@ class Pages {
   #readPage;
   #reading = null;
 
-  constructor(path, name, query, signal) {
+  constructor(path, name, keyOf, query, signal) {
     this.#readPage = async () => {
       this.answer = await read(path, { ...query, cursor: this.answer?.next_cursor }, signal);
-      this.items.push(...this.answer[name]);
+      // An item that has moved down since an earlier page comes again, and is kept only in its newer place.
+      const keys = new Set(this.answer[name].map(keyOf));
+      this.items = [...this.items.filter((item) => !keys.has(keyOf(item))), ...this.answer[name]];
     };
   }
 

@@ -3,8 +3,8 @@
 
 import { present } from "./elements.js";
 
-// Whether a <details> is open is the reader's business, and whether a control is settling is presses.js's.
-const KEPT_ATTRIBUTES = ["open", "data-settling"];
+// These are set outside the views: by the reader on a <details>, by presses.js and by busy.js.
+const KEPT_ATTRIBUTES = ["open", "data-settling", "aria-busy"];
 const HANDLERS = ["onclick", "onchange", "oninput", "onkeydown", "onsubmit"];
 
 /** Makes `parent` hold `children`. An element is reused if its tag, class and `data-key` are the same. */

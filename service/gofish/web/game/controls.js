@@ -14,21 +14,30 @@ export class Controls {
   busy = false;
   /** Resolves once the latest call has its answer. */
   answered = Promise.resolve();
+  /** True from the moment that leaving is confirmed until it has its answer. */
+  isLeaving = false;
   #unconfirmedPolicy = null;
   #feed;
   #signal;
   #onChange;
+  #onSeatChange;
 
-  constructor(feed, onChange, signal) {
+  /** `onSeatChange()` is called once the player has left a game in play, or taken their seat in it back. */
+  constructor(feed, { onChange, onSeatChange, signal }) {
     this.#feed = feed;
     this.#onChange = onChange;
+    this.#onSeatChange = onSeatChange;
     this.#signal = signal;
   }
 
   pick(rank) {
-    if (rank !== this.rank) this.hint = null;
+    if (rank !== this.rank && !this.isHinted(rank)) this.hint = null;
     this.rank = rank;
     this.#onChange({ isExpected: true });
+  }
+
+  isHinted(rank) {
+    return this.hint?.body.rank === rank;
   }
 
   /** Forgets the pick and the hint, which an event has put out of date. */
@@ -42,15 +51,44 @@ export class Controls {
   }
 
   join() {
-    return this.#alone(() => this.#act("join", this.#feed.game.you ? {} : joining()));
+    return this.#alone(() => this.#act("join", joining()));
+  }
+
+  takeSeatBack() {
+    return this.#alone(async () => {
+      await this.#act("join", {});
+      this.#onSeatChange();
+    });
+  }
+
+  /** Removes a person from a waiting table, whatever has changed there since the host was asked to confirm it. */
+  ban(playerId) {
+    return this.#queued(() => this.#act("remove", { target: playerId }));
   }
 
   /** Leaving a waiting table gives its `version`, since by the next one it might close the table or forfeit a game. */
   leave(version) {
-    return this.#alone(async () => {
-      await this.#act("leave", { if_version: version });
-      if (!this.#feed.game.you) location.hash = LOBBY;
+    return this.#depart("leave", { if_version: version });
+  }
+
+  /** For a player who was told that leaving wins. If a rival is back by now, a leave would lose, but a claim fails. */
+  leaveByClaiming() {
+    return this.#depart("claim", {});
+  }
+
+  async #depart(action, body) {
+    if (this.isLeaving) return;
+    this.isLeaving = true;
+    this.#onChange();
+    await this.#queued(async () => {
+      // The call has no signal, so that going to the lobby straight afterwards does not cancel it.
+      if (!this.#feed.game.result) await this.#act(action, body, { signal: null });
+      if (this.#signal.aborted) return;
+      if (this.#feed.game.you) this.#onSeatChange();
+      else location.hash = LOBBY;
     });
+    this.isLeaving = false;
+    this.#onChange();
   }
 
   decline() {
@@ -103,14 +141,20 @@ export class Controls {
     }
   }
 
-  async #act(action, body) {
+  async #act(action, body, { signal = this.#signal } = {}) {
     const { id, version: after } = this.#feed.game;
     try {
-      this.#feed.accept(await act(id, action, body, { after, signal: this.#signal }), after);
+      this.#feed.accept(await act(id, action, body, { after, signal }), after);
     } catch (error) {
       if (error.status === 409) await this.#feed.refresh();
       throw error;
     }
+  }
+
+  /** What the player has confirmed is never dropped: it waits for the call that is under way. */
+  async #queued(work) {
+    while (this.busy) await this.answered;
+    return this.#alone(work);
   }
 
   async #alone(work) {

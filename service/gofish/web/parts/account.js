@@ -1,6 +1,7 @@
 // One's own player: renaming them, taking them to another device, and deleting them.
 
 import { currentPlayer, deletePlayer, rename } from "../api/player.js";
+import { whileBusy } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { signInAddress } from "../routes.js";
@@ -36,7 +37,8 @@ function renaming(onRenamed, signal) {
 }
 
 function deleting(signal) {
-  const erase = () => reporting(deletePlayer(signal), signal);
+  const erase = () => whileBusy(button, () => reporting(deletePlayer(signal), signal));
   const onclick = () => confirmThen(t("account.deleteQuestion"), t("account.deleteForGood"), erase);
-  return h("div.row", {}, h("button.danger", { onclick }, t("account.delete")));
+  const button = h("button.danger", { onclick }, t("account.delete"));
+  return h("div.row", {}, button);
 }

@@ -1,5 +1,6 @@
 // Labelled form controls.
 
+import { whileBusy } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { clearNotice, showProblem } from "./notices.js";
@@ -42,8 +43,9 @@ export function submitting(work, signal) {
     if (isBusy) return;
     isBusy = true;
     clearNotice();
+    const { target: form, submitter } = event;
     try {
-      await work(Object.fromEntries(new FormData(event.target)), event.submitter);
+      await whileBusy(submitter ?? form, () => work(Object.fromEntries(new FormData(form)), submitter));
     } catch (error) {
       if (!signal.aborted) showProblem(error);
     } finally {

@@ -1,6 +1,7 @@
 // Games in the lobby, each a link to its table.
 
 import { secondsSince } from "../api/server-time.js";
+import { busyWith } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { GUARDED } from "../dom/presses.js";
 import { isAway, isMyMove, isQueued } from "../game/standing.js";
@@ -17,7 +18,7 @@ export const gamePanel = (name, rows, onMore, whenEmpty = t(`list.${name}.none`)
     { "aria-labelledby": `list-${name}`, "data-key": name },
     h("h2", { id: `list-${name}` }, t(`list.${name}`)),
     rows && (rows.length ? h("ul.games", {}, rows) : !onMore && h("p.quiet", {}, whenEmpty)),
-    onMore && h("button", { onclick: onMore }, t("list.more")),
+    onMore && h("button", { onclick: busyWith(onMore) }, t("list.more")),
   );
 
 export const gameRow = (game) =>
@@ -27,8 +28,8 @@ export function invitationRow(game, { isRematch, onAccept, onDecline }) {
   const answers = h(
     "div.row",
     {},
-    h("button.primary", { onclick: onAccept, ...GUARDED }, t("invitation.accept")),
-    h("button", { onclick: onDecline, ...GUARDED }, t("invitation.decline")),
+    h("button.primary", { onclick: busyWith(onAccept), ...GUARDED }, t("invitation.accept")),
+    h("button", { onclick: busyWith(onDecline), ...GUARDED }, t("invitation.decline")),
   );
   return row(game, `${t(isRematch ? "rematch" : "invitation")} · ${standing(game)}`, answers);
 }

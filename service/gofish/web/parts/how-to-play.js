@@ -2,17 +2,18 @@
 
 import { h } from "../dom/elements.js";
 import { knows, t } from "../language.js";
+import { recall } from "../storage.js";
 import { cardFace } from "./card.js";
 import { isIdle, SWITCHES } from "./rules.js";
 
 const USUAL_RULES = { ...SWITCHES, book_size: 4, giving: "choice", end: "stock" };
 const EXAMPLE_BOOK = ["8C", "8D", "8S", "8H"];
 
-/** Each sentence is true of a table with these `rules`. */
-export function howToPlay(rules = USUAL_RULES) {
+/** Each sentence is true of a table with these `rules`. Without a seat, the policy is the next seat's. */
+export function howToPlay(rules = USUAL_RULES, givePolicy = recall("givePolicy") ?? "all") {
   const isOn = (name) => rules[name] && !isIdle(name, rules);
   const book = h("div.example", { "aria-hidden": "true" }, EXAMPLE_BOOK.slice(0, rules.book_size).map(cardFace));
-  const giving = rules.giving === "all" ? [t("rule.giving.all")] : [t("how.give"), t("how.give.setting")];
+  const giving = rules.giving === "all" ? [t("rule.giving.all")] : [t("how.give"), t(`how.give.${givePolicy}`)];
   return h(
     "div.how",
     {},

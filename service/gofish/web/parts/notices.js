@@ -13,10 +13,12 @@ export function showOutage(cause) {
   draw();
 }
 
-export function showProblem(error) {
-  notice = explain(error);
+export function showNotice(sentence) {
+  notice = sentence;
   draw();
 }
+
+export const showProblem = (error) => showNotice(explain(error));
 
 /** Shows why `work` failed, unless it was because its screen has gone. */
 export const reporting = (work, signal) => work.catch((error) => signal.aborted || showProblem(error));

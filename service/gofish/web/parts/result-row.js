@@ -1,5 +1,6 @@
 // One of the player's results, as a link to its replay.
 
+import { resultKey } from "../api/results.js";
 import { h } from "../dom/elements.js";
 import { date, t } from "../language.js";
 import { replayAddress } from "../routes.js";
@@ -7,18 +8,23 @@ import { company } from "./game-list.js";
 import { ratingChange } from "./rating.js";
 import { botName, labelOf } from "./sitter.js";
 
-export function resultRow(result, onOpen) {
+/** `nameOf(seat)` is what the page calls a person. */
+export function resultRow(result, nameOf, onOpen) {
   const { game_id, finished_at, seat, seats, outcome, ladder, has_replay } = result;
   const own = seats[seat];
-  const others = seats.filter((each) => each !== own);
+  // The names and the scores are both in this order, best first.
+  const others = seats
+    .filter((each) => each !== own)
+    .toSorted((a, b) => a.place - b.place)
+    .map((each) => (each.player_id ? { ...each, label: nameOf(each) } : each));
   const remarks = [
     date(finished_at),
     own.forfeited ? t("results.forfeited") : others.every(({ forfeited }) => forfeited) && t("results.byForfeit"),
     !has_replay && t("results.tooOld"),
   ];
-  const score = [own.books, ...others.map(({ books }) => books).toSorted((a, b) => b - a)].join("–");
+  const score = [own, ...others].map(({ books }) => books).join("–");
   const content = [
-    company(seats.length === 2 ? seats.map(withLevel) : seats, seat, remarks.filter(Boolean).join(" · ")),
+    company(others.length === 1 ? others.map(withLevel) : others, seat, remarks.filter(Boolean).join(" · ")),
     h(
       "span.score",
       {},
@@ -27,10 +33,7 @@ export function resultRow(result, onOpen) {
     ),
   ];
   const link = { href: replayAddress({ gameId: game_id }), title: t("replay"), onclick: onOpen };
-  return h("li", { "data-key": keyOf(result) }, has_replay ? h("a", link, content) : h("div.entry", {}, content));
+  return h("li", { "data-key": resultKey(result) }, has_replay ? h("a", link, content) : h("div.entry", {}, content));
 }
-
-/** A game's id alone would not do: it can be used again once the game has expired. */
-export const keyOf = ({ game_id, finished_at }) => `${game_id} ${finished_at}`;
 
 const withLevel = (seat) => (seat.bot ? { ...seat, label: `${labelOf(seat)} (${botName(seat.bot)})` } : seat);

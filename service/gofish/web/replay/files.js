@@ -3,9 +3,12 @@
 import { readRecord } from "../api/replays.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
-import { replayAddress } from "../routes.js";
+import { showNotice } from "../parts/notices.js";
+import { currentRoute, replayAddress } from "../routes.js";
 
 const LARGEST_RECORD_BYTES = 2 ** 20;
+// Opening a file leaves the screen. On any but these, that could cost a seat, a turn or a half-filled form.
+const SCREENS_THAT_TAKE_DROPS = ["lobby", "openRecord", "replay", "myPage", "ladder"];
 
 /** The files that were opened since the page loaded, by the `fileId` in their address. */
 const opened = new Map();
@@ -25,13 +28,14 @@ export function filePicker(tag = "label.button") {
   return h(tag, {}, t("record.pick"), h("input.unseen", { type: "file", accept: ".json,application/json", onchange }));
 }
 
-/** A file may be dropped on any screen. Left to itself, the browser would show its text in place of the page. */
+/** Every drop is caught, even where it is refused: the browser would show the file in place of the page. */
 export function watchDrops() {
   addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    open(event.dataTransfer.files[0]);
+    if (SCREENS_THAT_TAKE_DROPS.includes(currentRoute().screen)) open(event.dataTransfer.files[0]);
+    else showNotice(t("record.notHere"));
   });
 }
 

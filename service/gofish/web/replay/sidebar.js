@@ -1,5 +1,6 @@
 // Beside a replay's table: the log so far, whose seat to watch from, and ways to keep or pass on the game.
 
+import { busyWith } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { choice } from "../parts/fields.js";
@@ -29,7 +30,7 @@ export function replaySidebar({ cursor, gameId, address, onSeat, onSave }) {
       h("div.pair", {}, choice(t("replay.seat"), { onchange }, seats, game.you?.seat ?? NO_SEAT, name), paceChoice()),
       h("details", {}, h("summary", {}, t("houseRules")), houseRules(game)),
       gameId && h("details", {}, h("summary", {}, t("replay.share")), linkField(t("replay.link"), address)),
-      h("div.pair", {}, gameId && h("button", { onclick: onSave }, t("record.save")), filePicker()),
+      h("div.pair", {}, gameId && h("button", { onclick: busyWith(onSave) }, t("record.save")), filePicker()),
       h(
         "p.row.links",
         {},

@@ -1,7 +1,8 @@
 // One game. The feed brings Games, the playback paces their events, and the views draw what it has reached.
 
 import { Feed } from "../api/feed.js";
-import { leaveQueue } from "../api/games.js";
+import { currentPlayer } from "../api/player.js";
+import { leaveQueue, leaveQueueOnClose, queueAgain } from "../api/queue.js";
 import { followRematch } from "../api/rematch.js";
 import { awaitRating } from "../api/results.js";
 import { h } from "../dom/elements.js";
@@ -16,7 +17,7 @@ import { deadEnd } from "../parts/dead-end.js";
 import { explainTable } from "../parts/help.js";
 import { setTitle } from "../parts/masthead.js";
 import { explain, reporting } from "../parts/notices.js";
-import { currentRoute } from "../routes.js";
+import { currentRoute, gameAddress } from "../routes.js";
 import { runClock } from "../table/clock.js";
 import { felt } from "../table/felt.js";
 import { animate, landAll } from "../table/flights.js";
@@ -38,7 +39,7 @@ export async function showGame(root, { gameId }, signal) {
     onReworded: (events) => playback.reword(events),
     signal,
   });
-  const controls = new Controls(feed, draw, signal);
+  const controls = new Controls(feed, { onChange: draw, onSeatChange, signal });
 
   function onEvent(event, ms) {
     if (signal.aborted) return;
@@ -54,6 +55,12 @@ export async function showGame(root, { gameId }, signal) {
     if (signal.aborted || announcedVersion === game.version) return;
     announcedVersion = game.version;
     if (isMyMove(game)) [question(game), warning(game)].filter(Boolean).forEach(announce);
+  }
+
+  /** Many events may be queued before the player's own, and on a phone the table may be out of view. */
+  function onSeatChange() {
+    playback.skip();
+    scrollTo(0, 0);
   }
 
   function onRematch(standing) {
@@ -74,9 +81,10 @@ export async function showGame(root, { gameId }, signal) {
     // Moves are offered only once the table has caught up, so that they fit what the player sees.
     const can = !event && isMyMove(game) ? game.you.can : null;
     const askable = isMyMove(feed.game) ? (feed.game.you.can.ask?.ranks ?? []) : [];
-    const scene = { game, event, log, can, askable, controls, rematch, rated, pick, skip: () => playback.skip() };
+    const skip = () => playback.skip();
+    const scene = { game, latest: feed.game, event, log, can, askable, controls, rematch, rated, pick, skip };
     setTitle({ isMyMove: isMyMove(feed.game) });
-    explainTable(game);
+    explainTable(game, controls.givePolicy);
     guardingPresses(() => keepingFocus(root, () => redraw(root, view(scene))), { isExpected });
   }
 
@@ -85,7 +93,9 @@ export async function showGame(root, { gameId }, signal) {
     await controls.answered;
     await playback.skip();
     if (!playback.game.you.can.ask?.ranks.includes(rank)) return;
-    controls.pick(rank === controls.rank && !isDoubleClick ? null : rank);
+    // Somebody who presses the card that a hint has picked is following the hint, and not putting the card back.
+    const isPutBack = rank === controls.rank && !isDoubleClick && !controls.isHinted(rank);
+    controls.pick(isPutBack ? null : rank);
   }
 
   function onkeydown(event) {
@@ -106,7 +116,10 @@ export async function showGame(root, { gameId }, signal) {
   addEventListener("keydown", onkeydown, { signal });
   signal.addEventListener("abort", onGone);
   runClock(root, signal);
+  leaveQueueOnClose(gameId, feed, signal);
   try {
+    const next = await queueAgain(gameId, signal);
+    if (next && next.id !== gameId) return location.replace(gameAddress(next.id));
     await feed.follow();
     if (isRated(feed.game)) reporting(showRating(), signal);
     if (mayRematch(feed.game)) await followRematch(feed, onRematch, signal);
@@ -114,9 +127,12 @@ export async function showGame(root, { gameId }, signal) {
     if (signal.aborted) return;
     isClosed = true;
     setTitle();
-    redraw(root, deadEnd(error.code === "not_seated" ? t("private") : explain(error)));
+    redraw(root, deadEnd(error.code === "not_seated" ? whyPrivate(feed.game) : explain(error)));
   }
 }
+
+/** Only somebody who saw the table wait is known to have missed it. Anybody else may have played as another player. */
+const whyPrivate = (lastSeen) => (lastSeen ? t("private.missed") : t("private", currentPlayer()));
 
 // Only the backend can follow up a game that it opened.
 const mayRematch = (game) => game.result && game.you && game.organizer !== "admin";

@@ -1,6 +1,7 @@
 // One ladder, best first. The player's own row is shown even if it lies far below the pages that have been read.
 
 import { ladderPages } from "../api/results.js";
+import { busyWith } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
@@ -30,7 +31,7 @@ export async function showLadder(root, { ladder }, signal) {
           {},
           h("p.remark", {}, ownStanding(pages.answer)),
           size > 0 && table(pages.items, you),
-          pages.hasMore && h("button", { onclick: onMore }, t("list.more")),
+          pages.hasMore && h("button", { onclick: busyWith(onMore) }, t("list.more")),
           h("p.quiet", {}, t("ladder.about")),
         ),
       ),

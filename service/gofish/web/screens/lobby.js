@@ -1,8 +1,9 @@
 // What waits for the player, then ways to start a game, then games to return to, join or watch.
 
-import { act, createGame, findMatch, joining } from "../api/games.js";
+import { act, createGame, joining } from "../api/games.js";
 import { ALL, GameList } from "../api/lists.js";
 import { currentPlayer, refreshName } from "../api/player.js";
+import { findMatch } from "../api/queue.js";
 import { h } from "../dom/elements.js";
 import { GUARDED, guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
@@ -113,7 +114,7 @@ const way = (name, attributes, ...controls) =>
   h("form.panel.stack", attributes, h("h2", {}, t(name)), h("p", {}, t(`${name}.about`)), h("div.row", {}, controls));
 
 function quickMatch(signal) {
-  const onsubmit = submitting(async () => goToGame((await findMatch(signal)).id), signal);
+  const onsubmit = submitting(async () => goToGame((await findMatch({}, signal)).id), signal);
   return way("lobby.match", { onsubmit }, h("button.primary", GUARDED, t("lobby.playNow")));
 }
 

@@ -1,17 +1,19 @@
 // The player's own page: their totals, their ratings, their record against each opponent, and their results.
 
 import { currentPlayer } from "../api/player.js";
-import { readStats, resultPages } from "../api/results.js";
+import { readStats, resultKey, resultPages } from "../api/results.js";
+import { busyWith } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
 import { deadEnd } from "../parts/dead-end.js";
 import { choice, LEVELS } from "../parts/fields.js";
+import { numberingNamesakes } from "../parts/namesakes.js";
 import { explain, reporting } from "../parts/notices.js";
 import { ratingChart } from "../parts/rating.js";
-import { keyOf, resultRow } from "../parts/result-row.js";
+import { resultRow } from "../parts/result-row.js";
 import { ladderName } from "../parts/rules.js";
-import { botName, labelOf } from "../parts/sitter.js";
+import { botName } from "../parts/sitter.js";
 import { OUTCOMES, tallyCells, tallyHeadings } from "../parts/tally.js";
 import { ladderAddress } from "../routes.js";
 
@@ -27,6 +29,7 @@ let savedPlace = null;
 export async function showMyPage(root, _route, signal) {
   const place = savedPlace?.playerId === currentPlayer().id ? savedPlace : null;
   savedPlace = null;
+  const nameOf = numberingNamesakes([t("results.everybody"), ...LEVELS.map(botName)]);
   let overview;
   /** The results against the chosen opponent, with their totals. */
   let shown;
@@ -46,7 +49,8 @@ export async function showMyPage(root, _route, signal) {
       const { top } = event.currentTarget.getBoundingClientRect();
       savedPlace = { playerId: currentPlayer().id, vs: shown.vs, result, top };
     };
-    const rows = shown.pages.items.map((result) => resultRow(result, keepPlace(result)));
+    const names = opponents([...overview.latest, ...shown.pages.items], nameOf);
+    const rows = shown.pages.items.map((result) => resultRow(result, nameOf, keepPlace(result)));
     const actions = { onChoose: (vs) => drawAfter(choose(vs)), onMore: () => drawAfter(shown.pages.readMore()) };
     redraw(
       root,
@@ -56,7 +60,7 @@ export async function showMyPage(root, _route, signal) {
         h("header.heading", {}, h("h1", {}, t("myPage")), h("a.button", { href: ladderAddress("match") }, t("ladder"))),
         totals(overview.stats),
         h("div.columns", {}, ratings(overview), againstBots(overview)),
-        results(rows, shown, opponents([...overview.latest, ...shown.pages.items]), actions),
+        results(rows, shown, names, actions),
       ),
     );
   }
@@ -88,24 +92,24 @@ async function readOverview(signal) {
 }
 
 async function readAsFarAs(result, pages) {
-  while (pages.hasMore && !pages.items.some((each) => keyOf(each) === keyOf(result))) await pages.readMore();
+  while (pages.hasMore && !pages.items.some((each) => resultKey(each) === resultKey(result))) await pages.readMore();
 }
 
 /** Newer results may have pushed the row down, so it is found by its key and put back at its height on the screen. */
 function returnTo({ result, top }, root) {
-  const entry = root.querySelector(`[data-key="${keyOf(result)}"] > *`);
+  const entry = root.querySelector(`[data-key="${resultKey(result)}"] > *`);
   if (!entry) return;
   scrollBy(0, entry.getBoundingClientRect().top - top);
   entry.focus({ preventScroll: true });
 }
 
 /** Names by the value of `vs`: everybody, each level of bot, and each person in these results, latest first. */
-function opponents(results) {
+function opponents(results, nameOf) {
   const people = results.flatMap(({ seat, seats }) => seats.filter((each) => each.seat !== seat && each.player_id));
   return new Map([
     [EVERYBODY, t("results.everybody")],
     ...LEVELS.map((level) => [level, botName(level)]),
-    ...people.map((person) => [person.player_id, labelOf(person)]),
+    ...people.map((person) => [person.player_id, nameOf(person)]),
   ]);
 }
 
@@ -149,6 +153,6 @@ function results(rows, { vs, stats, pages }, names, { onChoose, onMore }) {
     choice(t("results.opponent"), { onchange }, [...names.keys()], vs, (each) => names.get(each)),
     vs ? h("p.remark", { role: "status" }, t("results.against", { name: names.get(vs), ...stats })) : null,
     rows.length ? h("ul.games", {}, rows) : h("p.quiet", {}, t(vs ? "results.noneAgainst" : "results.none")),
-    pages.hasMore && h("button", { onclick: onMore }, t("list.more")),
+    pages.hasMore && h("button", { onclick: busyWith(onMore) }, t("list.more")),
   );
 }

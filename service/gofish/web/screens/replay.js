@@ -14,7 +14,7 @@ import { Cursor } from "../replay/cursor.js";
 import { openedFile, saveRecord } from "../replay/files.js";
 import { replayPanel, spoken } from "../replay/panel.js";
 import { positionsOf } from "../replay/positions.js";
-import { replaySidebar } from "../replay/sidebar.js";
+import { NO_SEAT, replaySidebar } from "../replay/sidebar.js";
 import { gameAddress, MY_PAGE, replayAddress } from "../routes.js";
 import { openFelt } from "../table/felt.js";
 import { openRecordView } from "./open-record.js";
@@ -27,7 +27,9 @@ export async function showReplay(root, { gameId, fileId, query }, signal) {
   if (fileId && !file?.bytes) return root.append(openRecordView(file, file && t(`record.${file.fault}`)));
 
   const read = (seat) => (file ? replayRecord(file.bytes, seat, signal) : readReplay(gameId, seat, signal));
-  const address = () => replayAddress({ gameId, fileId, seat: chosenSeat, step: cursor.step });
+  // It names the seat even when that is the player's own, since whoever is sent the link has another seat or none.
+  const address = () =>
+    replayAddress({ gameId, fileId, seat: cursor.position.game.you?.seat ?? NO_SEAT, step: cursor.step });
   /** As the address or the <select> spells it. Undefined means the player's own. */
   let chosenSeat = query.seat;
   let cursor;
@@ -97,10 +99,12 @@ function onKey(event, cursor) {
   else cursor.goTo(step);
 }
 
-/** The server says what is wrong with a record in English only. */
+/** The server says exactly what is wrong with a record, but for a programmer and in English only. */
 function fileRefusal(error, file) {
   if (![400, 422].includes(error.status)) return openRecordView(file, explain(error));
-  return openRecordView(file, h("span", { lang: "en" }, error.errors[0]?.detail ?? error.detail));
+  const { pointer, detail } = error.errors[0] ?? error;
+  const fault = pointer === "/format" ? "newer" : pointer ? "damaged" : "notRecord";
+  return openRecordView(file, t(`record.${fault}`), detail);
 }
 
 function gameRefusal(error, gameId) {

@@ -54,7 +54,7 @@ export function showWelcome(root, { gameId, screen }, signal) {
       nameField(formerName()),
       needsKey && field(t("welcome.key"), h("input", { name: "key", type: "password", required: true })),
       h("div.row", {}, buttons),
-      gameId && !formerName() && h("small", {}, t("welcome.noPlayer")),
+      gameId && h("small", {}, t(formerName() ? "welcome.oldSeat" : "welcome.noPlayer")),
     );
     const hero = h("div.hero", { "aria-hidden": "true" }, ["8C", "JD", "KS", "QH", "AS"].map(cardFace));
     const heading = [h("h1", {}, t("title")), h("p.lead", {}, t(gameId ? "welcome.table" : "welcome.lead"))];
@@ -64,7 +64,8 @@ export function showWelcome(root, { gameId, screen }, signal) {
         "div.welcome",
         {},
         h("section.panel.door", {}, hero, heading, form),
-        h("section.panel", {}, h("h2", {}, t("how")), howToPlay()),
+        // A table has rules of its own, which cannot be read without a player.
+        h("section.panel", {}, h("h2", {}, t("how")), gameId ? h("p", {}, t("welcome.tableRules")) : howToPlay()),
         h("p.footer", {}, h("a", { href: "/docs" }, t("apiLink"))),
       ),
     );

@@ -1,7 +1,7 @@
 // The strip under the table, which says what is wanted and offers the moves in `you.can` and no others.
 
 import { h } from "../dom/elements.js";
-import { GUARDED } from "../dom/presses.js";
+import { BRIEFLY_GUARDED, GUARDED } from "../dom/presses.js";
 import { rankOf } from "../game/cards.js";
 import { isAway, isLastPerson } from "../game/standing.js";
 import { rankForms, t } from "../language.js";
@@ -9,6 +9,9 @@ import { avatar, labelOf } from "../parts/sitter.js";
 import { clock } from "./clock.js";
 import { moveAlong } from "./keyboard.js";
 import { result } from "./result.js";
+
+// More buttons than this would push Hint and the clock out of a phone's prompt.
+const MOST_LAYS_AT_ONCE = 4;
 
 export function prompt(scene) {
   const { game, event, controls } = scene;
@@ -20,10 +23,15 @@ export function prompt(scene) {
 }
 
 /** What the player whose move it is has to decide. */
-export function question({ turn, seats }, rank) {
+export function question({ turn, seats, you }, rank) {
   if (turn.action === "give") return t("prompt.give", { name: labelOf(seats[turn.asker]), ...rankForms(turn.rank) });
-  return rank ? t("prompt.target", rankForms(rank)) : t("prompt.rank");
+  if (rank) return t("prompt.target", rankForms(rank));
+  return t(mustPickToLay(you.can) ? "prompt.rankOrLay" : "prompt.rank");
 }
+
+/** With many ways to lay, only those of the picked rank are offered. A rank can be picked if it can be asked for. */
+const mustPickToLay = ({ ask, lay }) =>
+  Boolean(ask && lay) && lay.flatMap(({ counts }) => counts).length > MOST_LAYS_AT_ONCE;
 
 /** For the player whose move it is: a sentence if this clock's time-out would cost them their seat, else null. */
 export function warning(game) {
@@ -37,31 +45,32 @@ function turn(scene) {
   const mayReturn = isAway(game) && game.you.can_return;
   const mayClaim = can && game.you.can_claim && !controls.rank;
   const claim = () => controls.move(game.version, "claim");
+  const takeSeatBack = () => controls.takeSeatBack();
   const buttons = [
     can && [asks(scene), gives(scene), lays(scene)],
     can && game.hints && h("button.hint", { onclick: () => controls.askForHint() }, t("hint")),
     mayClaim && h("button.claim", { onclick: claim, ...GUARDED }, t("claim")),
-    mayReturn && h("button.primary", { "data-key": "return", onclick: () => controls.join() }, t("takeSeatBack")),
+    mayReturn && h("button.primary", { "data-key": "return", onclick: takeSeatBack }, t("takeSeatBack")),
     event && h("button.skip", { onclick: skip }, t("skip")),
   ];
   return [
     !event && game.turn?.deadline && clock(game, Boolean(can)),
     h("p.question", { id: "prompt-question" }, status(scene)),
     h("div.moves", { role: "group", "aria-labelledby": "prompt-question", onkeydown: moveAlong }, buttons),
-    can && remark(scene, mayClaim),
+    can && remarks(scene, mayClaim),
   ];
 }
 
-/** A phone has room for one remark at a time. */
-function remark({ game, controls }, mayClaim) {
-  if (controls.hint) return h("p.remark.why", {}, controls.hint.why);
+/** A phone has little room, so the claim is explained only when there is nothing else to say. */
+function remarks({ game, controls: { hint } }, mayClaim) {
   const lastChance = warning(game);
-  if (lastChance) return h("p.remark.warning", {}, lastChance);
-  return mayClaim && h("p.remark", {}, t("prompt.mayClaim"));
+  if (!lastChance && !hint) return mayClaim && h("p.remark", {}, t("prompt.mayClaim"));
+  return [lastChance && h("p.remark.warning", {}, lastChance), hint && h("p.remark.why", {}, hint.why)];
 }
 
 function status({ game, event, can, controls }) {
   if (isAway(game)) return t(whyAway(game));
+  if (controls.isLeaving) return t("prompt.leaving");
   if (event) return t(game.you ? "prompt.playing" : "prompt.watching");
   if (can) return question(game, controls.rank);
   const name = labelOf(game.seats[game.turn.seat]);
@@ -96,7 +105,9 @@ function gives(scene) {
 
 function lays(scene) {
   const { can, controls } = scene;
-  const offered = can.lay?.filter(({ rank }) => !controls.rank || rank === controls.rank);
+  const isOffered = ({ rank }) =>
+    controls.rank ? rank === controls.rank : !mustPickToLay(can) || controls.isHinted(rank);
+  const offered = can.lay?.filter(isOffered);
   return offered?.map(({ rank, counts }) =>
     counts.map((count) => move(scene, "lay", { rank, count }, t("move.lay", { count, ...rankForms(rank) }))),
   );
@@ -113,7 +124,7 @@ function move({ game, controls }, action, body, content, label) {
       "data-key": `${game.version} ${action} ${Object.values(body)}`,
       "data-action": action,
       "data-hinted": isHinted,
-      "data-guarded": "move",
+      ...BRIEFLY_GUARDED,
       "aria-label": label,
       onclick: () => controls.move(game.version, action, body),
     },

@@ -53,10 +53,12 @@ function ratingLine({ ladder }, rated) {
   return h("p.rating-line", {}, h("a", { href: ladderAddress(ladder) }, t("rating.yours")), " ", change || "…");
 }
 
-function whyItEnded({ result: { reason }, you }, log) {
-  const lastToGo = log.findLast(({ type }) => type === "left");
-  const isOwnDoing = reason === "abandoned" && lastToGo.seat === you?.seat;
-  const key = [isOwnDoing && `result.abandoned.${lastToGo.reason}`, `result.${reason}`].filter(Boolean).find(knows);
+/** A player whose going ended the game, or let a rival claim it, is told that. */
+function whyItEnded({ result: { reason, forfeited }, you }, log) {
+  const departures = log.filter(({ type }) => type === "left");
+  const own = forfeited.includes(you?.seat) && departures.findLast(({ seat }) => seat === you.seat);
+  const isOwnDoing = own && (reason === "claimed" || own === departures.at(-1));
+  const key = [isOwnDoing && `result.${reason}.${own.reason}`, `result.${reason}`].filter(Boolean).find(knows);
   return key && t(key);
 }
 

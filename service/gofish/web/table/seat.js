@@ -1,6 +1,7 @@
 // One seat: who it is, how many cards they hold, their books and what they are saying.
 
 import { h, icon } from "../dom/elements.js";
+import { BRIEFLY_GUARDED } from "../dom/presses.js";
 import { suitOf } from "../game/cards.js";
 import { listed, rankForms, t } from "../language.js";
 import { cardBack } from "../parts/card.js";
@@ -37,7 +38,7 @@ export function seatView(seat, place, { game, event, can, controls }) {
     books(seat.books),
     words && h("p.speech", { "data-key": words, "aria-hidden": "true" }, words),
     // A shortcut for the pointer: the prompt has the same ask as a real button.
-    isTarget && h("button.target", { onclick: ask, tabindex: -1, "aria-hidden": "true", "data-guarded": "move" }),
+    isTarget && h("button.target", { onclick: ask, tabindex: -1, "aria-hidden": "true", ...BRIEFLY_GUARDED }),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { h } from "../dom/elements.js";
 import { currentPace, PACES, setPace } from "../game/playback.js";
-import { isAway } from "../game/standing.js";
+import { isAway, isLastPerson } from "../game/standing.js";
 import { t } from "../language.js";
 import { confirmThen } from "../parts/confirm.js";
 import { choice } from "../parts/fields.js";
@@ -11,7 +11,6 @@ import { houseRules } from "../parts/rules.js";
 export function sidebar(scene) {
   const { game, log, controls } = scene;
   const isPlaying = game.status === "playing" && game.you && !isAway(game);
-  const leave = () => confirmThen(t(leaveQuestion(game)), t("leave"), () => controls.leave());
   return h(
     "aside.sidebar",
     {},
@@ -23,15 +22,23 @@ export function sidebar(scene) {
       isPlaying && givePolicy(scene),
       scene.can?.give && controls.givePolicy !== "decide" && h("p.remark", { role: "status" }, t("policy.nextTime")),
       h("details", {}, h("summary", {}, t("houseRules")), houseRules(game)),
-      isPlaying && h("button", { onclick: leave }, t("leave")),
+      isPlaying && leaveButton(scene),
     ),
   );
 }
 
-function leaveQuestion({ ladder, you }) {
-  if (you.wins_by_leaving) return "leave.question.claim";
-  if (!ladder) return "leave.question";
-  return you.can_claim ? "leave.question.unclaimed" : "leave.question.rated";
+/** What leaving costs depends on the `latest` Game, which the table that is drawn may lag behind. */
+function leaveButton({ latest, controls }) {
+  const leave = () => (latest.you.wins_by_leaving ? controls.leaveByClaiming() : controls.leave());
+  const onclick = () => confirmThen(t(leaveQuestion(latest)), t("leave"), leave);
+  return h("button", { onclick, "aria-busy": String(controls.isLeaving) }, t("leave"));
+}
+
+function leaveQuestion(game) {
+  if (game.you.wins_by_leaving) return "leave.question.claim";
+  if (game.you.can_claim) return "leave.question.unclaimed";
+  if (isLastPerson(game)) return game.ladder ? "leave.question.alone.rated" : "leave.question.alone";
+  return game.ladder ? "leave.question.rated" : "leave.question";
 }
 
 export function paceChoice() {

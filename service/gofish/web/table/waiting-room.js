@@ -2,7 +2,7 @@
 
 import { currentPlayer } from "../api/player.js";
 import { h } from "../dom/elements.js";
-import { GUARDED } from "../dom/presses.js";
+import { BRIEFLY_GUARDED, GUARDED } from "../dom/presses.js";
 import { hasHost } from "../game/standing.js";
 import { t } from "../language.js";
 import { confirmThen } from "../parts/confirm.js";
@@ -15,10 +15,10 @@ import { countdown } from "./clock.js";
 import { givePolicy } from "./sidebar.js";
 
 export function waitingRoom(scene) {
-  const { game } = scene;
+  const { game, controls } = scene;
   return h(
     "div.narrow.waiting",
-    { "data-version": game.version },
+    { "data-version": game.version, "aria-busy": String(controls.busy) },
     h("h1", { tabindex: -1 }, t("waiting")),
     game.ladder && h("p.remark", {}, ratedSentence(game.ladder)),
     game.starts_at && botsCountdown(game),
@@ -71,7 +71,7 @@ function seats(scene) {
     );
   const free = () => h("li.free", {}, t("waiting.free"));
   // A bot can be removed again, unless it takes the last seat and so starts the game.
-  const guard = game.seats.length === game.max_seats - 1 && GUARDED;
+  const guard = game.seats.length === game.max_seats - 1 ? GUARDED : BRIEFLY_GUARDED;
   const addBot = (level) => h("button", { onclick: move("bots", { level }), ...guard }, `+ ${botName(level)}`);
   const start = h("button.primary", { "data-key": "start", onclick: move("start"), ...GUARDED }, t("waiting.start"));
   return panel(
@@ -88,17 +88,16 @@ function seats(scene) {
 function removeButton(seat, { game, controls }) {
   const name = labelOf(seat);
   // A bot can be added again, but a person who is removed cannot return. Their id holds while the question is open.
-  const ban = () => controls.move(undefined, "remove", { target: seat.player_id });
+  const ban = () => controls.ban(seat.player_id);
   const onclick = seat.player_id
     ? () => confirmThen(t("waiting.removeQuestion", { name }), t("waiting.remove"), ban)
     : () => controls.move(game.version, "remove", { target: seat.seat });
-  const attributes = { "aria-label": t("waiting.removeName", { name }), onclick, ...(seat.player_id && GUARDED) };
-  return h("button", attributes, t("waiting.remove"));
+  return h("button", { "aria-label": t("waiting.removeName", { name }), onclick, ...GUARDED }, t("waiting.remove"));
 }
 
 function leaveButton({ game, controls }) {
   const leave = () => controls.leave(game.version);
   const isLastPerson = game.seats.filter((seat) => seat.player_id).length === 1;
   const onclick = isLastPerson ? () => confirmThen(t("waiting.closeQuestion"), t("waiting.close"), leave) : leave;
-  return h("button", { onclick, ...GUARDED }, t("leave"));
+  return h("button", { onclick, "aria-busy": String(controls.isLeaving), ...GUARDED }, t("leave"));
 }
