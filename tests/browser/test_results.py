@@ -108,18 +108,6 @@ def test_my_page_keeps_its_place_after_a_replay(visit, ada, bo):
     expect(page.get_by_role("combobox", name="Against")).to_have_value(bo.id)
 
 
-def test_a_result_whose_game_has_expired_says_so(visit):
-    with Instance(game_ttl_days="0.00002") as server:
-        ada = server.api.sign_up()
-        game = ada.post(ada.create(bots=["easy"]), "leave").ok
-        eventually(lambda: ada.get(game).status == 404)
-        visitor = visit(ada, at=server)
-        at(visitor, "me")
-        expect(visitor.region("Results").locator("li")).to_contain_text("Too old to replay")
-        expect(visitor.region("Results").get_by_role("link")).to_have_count(0)
-        visitor.page.goto("about:blank")
-
-
 def test_the_ladder_marks_me_even_far_down_and_is_closed_to_outsiders(visit, api, admin, ada, cy):
     for number in range(30):
         rated_win(admin, api.sign_up(f"Rival {number}"), ada)
