@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from tests.support.games import play_out
 
+SHORT = {"end": "stock_or_hand", "hand_size": 3, "book_size": 2}  # rules under which a game takes a few moves
+
 
 def hold(organizer, *entrants, **options):
     """A tournament that these players have joined, as its organizer sees it."""

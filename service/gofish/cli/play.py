@@ -22,6 +22,7 @@ from gofish.tools.arena.specs import BotSpec, read_spec
 from gofish.tools.terminal.account import Account
 from gofish.tools.terminal.bot_session import BotSession
 from gofish.tools.terminal.game import can_resume
+from gofish.tools.terminal.inbox import Inbox
 from gofish.tools.terminal.keyboard import Keyboard
 from gofish.tools.terminal.lobby import join_game, unfinished_game_id
 from gofish.tools.terminal.results import show_ladder, show_results
@@ -29,6 +30,7 @@ from gofish.tools.terminal.screen import Screen, harmless
 from gofish.tools.terminal.server import Json, PlayError, Server
 from gofish.tools.terminal.session import PlaySession
 from gofish.tools.terminal.tokens import TokenFile
+from gofish.tools.terminal.tournament import TournamentSession
 
 DEFAULT_URL = "http://localhost:8000"
 INTERRUPTED = 130
@@ -47,6 +49,7 @@ _NOT_IN_MATCH = ("--bots", "--friends", "--seed")
 )
 @click.option("--name", metavar="NAME", help="Who plays.  [default: your first player at this server]")
 @click.option("--join", "invitation", metavar="ID", help="Join this game, or return to it.")
+@click.option("--tournament", metavar="ID", help="Enter this tournament, or return to it, and play all your games.")
 @click.option(
     "--match", is_flag=True, default=None, help="Play whoever else is looking for a game, or bots if nobody comes."
 )
@@ -92,6 +95,7 @@ def play(
     url: str,
     name: str | None,
     invitation: str | None,
+    tournament: str | None,
     give: str | None,
     bot: str | None,
     games: int | None,
@@ -106,6 +110,10 @@ def play(
     """
     table_flags = [f"--{flag.replace('_', '-')}" for flag, value in table.items() if value not in (None, ())]
     only_shows = results or ladder is not None
+    if tournament is not None and (table_flags or invitation is not None or games or only_shows):
+        raise click.UsageError(
+            "A tournament chooses its own games. With --tournament, give only --url, --name, --give and --bot."
+        )
     _check_flags(table_flags, is_joining=invitation is not None)
     if only_shows and (table_flags or invitation is not None or games):
         raise click.UsageError("--results and --ladder play nothing, so they go without the flags that choose a game.")
@@ -114,7 +122,9 @@ def play(
     path, options = ("/match", _match_options(table)) if table["match"] else ("/games", _game_options(table))
     screen, keyboard = Screen(), Keyboard()
     session: PlaySession | BotSession | None = None
+    entry: TournamentSession | None = None
     default_policy = "decide" if keyboard.is_live or bot else "all"
+    chosen_policy = give or ("decide" if bot else None)
 
     def sit_down(server: Server) -> Json:
         game_id = invitation
@@ -122,24 +132,35 @@ def play(
             screen.say("Resuming your unfinished game. For a new one, type leave, or run with --bots.")
         if game_id is None:
             return server.post(path, options | {"give_policy": give or default_policy})
-        return join_game(server, game_id, give or ("decide" if bot else None), default_policy)
+        return join_game(server, game_id, chosen_policy, default_policy)
+
+    def play_game(game: Json) -> Json:
+        nonlocal session
+        if player:
+            session = BotSession(server, screen, player, game)
+        else:
+            invite = partial(_return_command, "--join", url=url, name="NAME")
+            session = PlaySession(server, screen, inbox, game, invite)
+        session.play()
+        return session.game
 
     try:
         spec = None if bot is None else read_spec(bot)
         with ExitStack() as stack:
             player = None if only_shows or not spec else _start_bot(spec, stack)
             server = _sign_in(url, name, spec, screen, keyboard)
+            inbox = Inbox(server, keyboard)
             if results:
                 show_results(server, screen)
             if ladder is not None:
                 show_ladder(server, screen, ladder)
-            for _ in range(0 if only_shows else games or 1):
-                if player:
-                    session = BotSession(server, screen, player, sit_down(server))
-                else:
-                    invite = partial(_join_command, url=url, name="NAME")
-                    session = PlaySession(server, screen, keyboard, sit_down(server), invite)
-                session.play()
+            if tournament is not None:
+                entry = TournamentSession(server, screen, tournament, inbox if keyboard.is_live and not bot else None)
+                entry.join(chosen_policy, default_policy)
+                entry.play(play_game)
+            elif not only_shows:
+                for _ in range(games or 1):
+                    play_game(sit_down(server))
     except UnusableBotError as error:
         raise click.UsageError(str(error)) from None
     except BotError as fault:
@@ -151,8 +172,12 @@ def play(
     except KeyboardInterrupt:
         raise click.exceptions.Exit(INTERRUPTED) from None
     finally:
-        if session and can_resume(session.game):
-            screen.command("Your seat is kept. Return with", _join_command(session.game["id"], url, name, bot))
+        if entry and entry.can_resume:
+            screen.command("Come back with", _return_command("--tournament", entry.tournament["id"], url, name, bot))
+        elif not entry and session and can_resume(session.game):
+            screen.command(
+                "Your seat is kept. Return with", _return_command("--join", session.game["id"], url, name, bot)
+            )
         screen.end_prompt()
 
 
@@ -218,8 +243,8 @@ def _config_dir() -> Path:
     return Path(home, "gofish") if home else user_config_path("gofish", appauthor=False)
 
 
-def _join_command(game_id: str, url: str, name: str | None, bot: str | None = None) -> str:
-    words = ["gofish", "play", "--join", game_id]
+def _return_command(flag: str, target_id: str, url: str, name: str | None, bot: str | None = None) -> str:
+    words = ["gofish", "play", flag, target_id]
     words += ["--url", url] if url != DEFAULT_URL else []
     words += ["--name", name] if name else []
     words += ["--bot", bot] if bot else []

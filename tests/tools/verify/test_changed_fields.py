@@ -139,7 +139,7 @@ def test_no_move_can_be_dropped_repeated_or_swapped_even_if_the_rest_is_renumber
 @pytest.mark.parametrize(
     ("path", "value", "verdict"),
     [
-        (("format",), 4, ".format is 4, but this release reads up to 3. Upgrade gofish."),
+        (("format",), 5, ".format is 5, but this release reads up to 4. Upgrade gofish."),
         (("format",), 3, ".format must be 1, since no win was claimed and no seat was lost at its first time-out."),
         (("format",), 2, ".format must be 1, since nobody declined and the admin did not step in."),
         (("id",), "mine", ".id is not a game's id."),

@@ -90,7 +90,7 @@ def left(seat, name, reason):
     ("lobby", "fault"),
     [
         ([joined(0, "Ada")], "a game needs 2 players"),
-        ([joined(0, "Pike", "easy")], "a person opens a table"),
+        ([joined(0, "Pike", "easy")], "only in a record of format 4"),
         ([joined(seat, "Ada") for seat in range(7)], "the table is full"),
         ([joined(0, "Ada"), joined(1, "Pike", "easy"), left(0, "Ada", "left")], "would have been cancelled"),
         ([joined(0, "Ada"), joined(1, "Bo"), left(0, "Ada", "removed")], "nobody can remove the host"),

@@ -12,9 +12,12 @@ _KEYBOARD = "keyboard"
 
 
 class Inbox:
+    """Use one for the whole run: a thread of an earlier one could still be waiting, and would swallow a line."""
+
     def __init__(self, server: Server, keyboard: Keyboard) -> None:
         self._server = server
         self._keyboard = keyboard
+        self.is_live = keyboard.is_live
         self._arrivals: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         self._pending: set[str] = set()
 
@@ -30,6 +33,11 @@ class Inbox:
     def line_or_change(self, game: Json, timeout: float | None = None) -> str | Json | None:
         sources = {_KEYBOARD: self._keyboard.read_line} | self._watch(game)
         arrival: str | Json | None = self._first_of(sources, timeout)
+        return arrival
+
+    def line_or(self, name: str, source: Callable[[], Json]) -> str | Json | None:
+        """The next line, or the answer of another source, which is started only if none of this name is pending."""
+        arrival: str | Json | None = self._first_of({_KEYBOARD: self._keyboard.read_line, name: source})
         return arrival
 
     def _watch(self, game: Json) -> dict[str, Callable[[], Any]]:

@@ -22,10 +22,14 @@ def unfinished_game_id(server: Server) -> str | None:
         query["cursor"] = page["next_cursor"]
 
 
+def id_in(invitation: str) -> str:
+    """The id at the end of a link, or the id alone, quoted for use in a path."""
+    return quote(re.split("[/#=]", invitation.strip().rstrip("/"))[-1], safe="", errors="replace") or "-"
+
+
 def join_game(server: Server, invitation: str, policy: str | None, default_policy: str) -> Json:
     """Take a seat, or your own seat again, by a game's id or a link that ends in it."""
-    game_id = re.split("[/#=]", invitation.strip().rstrip("/"))[-1]
-    path = f"/games/{quote(game_id, safe='', errors='replace') or '-'}"
+    path = f"/games/{id_in(invitation)}"
     game = server.get(path)
     body = {"give_policy": policy or (game["you"]["give_policy"] if game["you"] else default_policy)}
     return server.post(f"{path}/join", body, after=max(game["version"] - _EVENTS_TO_RECALL, 0))

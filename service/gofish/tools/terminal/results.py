@@ -30,12 +30,13 @@ def show_ladder(server: Server, screen: Screen, name: str) -> None:
         screen.say(f"The ladder {page['ladder']} is empty. {advice}")
         return
     you, standings = page["you"], page["standings"]
-    shown = standings if not you or you in standings else [*standings, you]
+    own_id = you and you["player_id"]
+    shown = standings if not you or any(each["player_id"] == own_id for each in standings) else [*standings, you]
     screen.say(f"The ladder {page['ladder']}, of {page['size']:,}:", "bold")
     rows = (
         (
             each["rank"],
-            each["name"] + " (you)" * (each == you),
+            each["name"] + " (you)" * (each["player_id"] == own_id),
             _rating(each),
             *(each[key] for key in ("won", "tied", "lost")),
         )

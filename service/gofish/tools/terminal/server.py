@@ -67,7 +67,7 @@ class Server:
 
     def post(self, path: str, body: Json, **query: Any) -> Json:
         headers = {"Content-Type": "application/json"}
-        if path.startswith(("/games", "/match")):
+        if path.startswith(("/games", "/match", "/tournaments")):
             headers["Idempotency-Key"] = str(uuid.uuid4())
         return self._call(path, query, json.dumps(body).encode(), headers)
 

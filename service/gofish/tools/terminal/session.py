@@ -13,7 +13,6 @@ from gofish.tools.terminal.game import (
     other_seats,
 )
 from gofish.tools.terminal.inbox import Inbox
-from gofish.tools.terminal.keyboard import Keyboard
 from gofish.tools.terminal.orders import HELP, CommandError, Order, read_order
 from gofish.tools.terminal.results import say_rating_change, show_ladder, show_results
 from gofish.tools.terminal.screen import Screen, duration
@@ -21,7 +20,7 @@ from gofish.tools.terminal.server import ApiError, Json, Server
 
 _MOVES = ("ask", "give", "lay")
 _FATAL = ("unauthenticated", "game_not_found")
-_OVERTAKEN = ("stale_version", "game_over", "game_already_started", "not_seated")
+_OVERTAKEN = ("stale_version", "game_over", "game_already_started", "not_seated", "cannot_claim")
 _COUNTDOWN_SECONDS = (300, 120, 60, 30, 20, 10, 5)
 # The service's own messages for these codes speak of routes and fields, which a player at a terminal never sees.
 _ADVICE = {
@@ -34,12 +33,12 @@ _ADVICE = {
 
 class PlaySession:
     def __init__(
-        self, server: Server, screen: Screen, keyboard: Keyboard, game: Json, invitation: Callable[[str], str]
+        self, server: Server, screen: Screen, inbox: Inbox, game: Json, invitation: Callable[[str], str]
     ) -> None:
         self._server = server
         self._screen = screen
-        self._is_live = keyboard.is_live
-        self._inbox = Inbox(server, keyboard)
+        self._is_live = inbox.is_live
+        self._inbox = inbox
         self._invitation = invitation
         self._wants_to_stop = False
         self.game = game
@@ -55,7 +54,7 @@ class PlaySession:
     def _play_games(self) -> None:
         self._introduce(self.game)
         while True:
-            while self.game["you"] and not is_over(self.game) and not self._wants_to_stop:
+            while self._has_part() and not is_over(self.game) and not self._wants_to_stop:
                 try:
                     self._step()
                 except TimeoutError:
@@ -65,6 +64,10 @@ class PlaySession:
             if self._wants_to_stop or not self._wants_rematch():
                 return
             self._introduce(self._server.post(f"{self._path}/rematch", {}, after=0))
+
+    def _has_part(self) -> bool:
+        """Somebody who is removed from a tournament's game goes back to the tournament, which says why."""
+        return bool(self.game["you"]) and not (self.game.get("tournament_id") and self.game["is_removed"])
 
     def _leave_waiting_match(self) -> None:
         """Leave a quick match that has not started, so that strangers are not dealt in against an empty seat.
@@ -100,7 +103,9 @@ class PlaySession:
 
     def _step(self) -> None:
         timeout = self._seconds_to_next_count()
-        if self._has_nothing_to_decide():
+        if self._claims_by_itself():
+            self._obey("claim")
+        elif self._has_nothing_to_decide():
             self._send(Order("give", {"give": "all"}))
         elif not self._is_live and not is_my_move(self.game):
             # Input is a pipe, whose lines are all there at once. Read the next only when it is our move.
@@ -126,6 +131,10 @@ class PlaySession:
     def _count_down(self) -> None:
         left = round(self._server.seconds_until(self.game["starts_at"]))
         self._screen.say(f"Bots take the empty seats in {duration(left)}.", "dim")
+
+    def _claims_by_itself(self) -> bool:
+        """In a tournament, playing on against stand-ins gains no point, and keeps everybody else waiting."""
+        return bool(self.game.get("tournament_id") and self.game["you"]["can_claim"])
 
     def _has_nothing_to_decide(self) -> bool:
         """Whether to give the only card of the rank without asking the player.
@@ -193,7 +202,7 @@ class PlaySession:
         is_newly_dealt = game["turn"] and (is_new or self.game["status"] == "waiting")
         self.game = game
         self._screen.events(game["events"])
-        if not game["you"] or self._wants_to_stop or self._has_nothing_to_decide():
+        if not game["you"] or self._wants_to_stop or self._claims_by_itself() or self._has_nothing_to_decide():
             return
         if is_newly_dealt or game["result"] or game["you"]["can"]["ask"]:
             self._screen.table(game)
@@ -221,7 +230,7 @@ class PlaySession:
     def _wants_rematch(self) -> bool:
         if not (self._is_live and self.game["result"] and self.game["you"]):
             return False
-        if self.game.get("organizer") == "admin":  # Only the backend can follow up a game that it opened.
+        if self.game.get("organizer") in ("admin", "tournament"):  # Only they can follow up a game that they opened.
             return False
         self._screen.prompt("Play again? [y/N] ")
         line = self._inbox.line()
