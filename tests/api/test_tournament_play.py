@@ -11,9 +11,18 @@ from gofish.services.games import own_games
 from gofish.store import keys
 from tests.support.admin import ADMIN_KEY, delete, every_value, finish_cleanups, suspend
 from tests.support.clocks import time_out
-from tests.support.tournaments import act, audit, game_of, hold, play_round, read, reconcile, standing_of, started
-
-SHORT = {"end": "stock_or_hand", "hand_size": 3, "book_size": 2}  # rules under which a game takes a few moves
+from tests.support.tournaments import (
+    SHORT,
+    act,
+    audit,
+    game_of,
+    hold,
+    play_round,
+    read,
+    reconcile,
+    standing_of,
+    started,
+)
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """What the organizer and the entrants can do.
 
 Do not rename a command's `tag` or its fields, or change a default: a call with an `Idempotency-Key` stores a hash of
-them. A command that asks for what is so already returns an equal tournament.
+them. A command that asks for what is so already returns an equal tournament. `progress.advance` follows each command,
+and it is that which pairs a round or seats a game.
 """
 
 from msgspec import Struct
@@ -85,7 +86,7 @@ class Start(Command, frozen=True, tag="Start"):
                 "A round needs two active entrants, of whom one is a person. Share the tournament's id, or join it."
             )
             raise ServiceError("too_few_players", detail)
-        return progress.begin_round(state)
+        return replace(state, status="playing", next_round_at=now)
 
 
 class Remove(Command, frozen=True, tag="Remove"):

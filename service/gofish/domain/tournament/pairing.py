@@ -1,8 +1,8 @@
 """Who meets whom in the next round."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import permutations
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, permutations
 from math import ceil
 from random import Random
 
@@ -10,11 +10,12 @@ from gofish.domain.tournament.standings import standings
 from gofish.domain.tournament.state import Number, TournamentState
 
 Meetings = Mapping[Number, Mapping[Number, int]]  # how often each entrant has shared a table with each other one
+Pause = Callable[[], None]  # called often while a round is paired, so that a server can attend to other requests
 
 
-def next_tables(state: TournamentState) -> list[tuple[Number, ...]]:
+def next_tables(state: TournamentState, pause: Pause) -> list[tuple[Number, ...]]:
     """The next round's tables. At each, whoever has had the first seat in the fewest games comes first."""
-    tables = _swiss(state) if state.plan.format == "swiss" else _round_robin(state)
+    tables = _swiss(state, pause) if state.plan.format == "swiss" else _round_robin(state)
     return [tuple(sorted(table, key=lambda number: state.entrants[number].first_seats)) for table in tables]
 
 
@@ -34,7 +35,7 @@ def _round_robin(state: TournamentState) -> list[list[Number]]:
     return [*([others[place], others[-1 - place]] for place in range(len(others) // 2)), [*fixed, facing]]
 
 
-def _swiss(state: TournamentState) -> list[list[Number]]:
+def _swiss(state: TournamentState, pause: Pause) -> list[list[Number]]:
     everybody = [each.number for each in standings(state)] if state.rounds else _drawn(state)
     order = [number for number in everybody if state.entrants[number].status == "active"]
     byes = []
@@ -44,8 +45,9 @@ def _swiss(state: TournamentState) -> list[list[Number]]:
         order.remove(bye)
     count = ceil(len(order) / state.plan.table_size)
     size, larger = divmod(len(order), count)
-    places = [table for table in range(count) for _ in range(size + (table < larger))]
-    return _with_few_repeats(order, places, _meetings(state)) + byes
+    seating = _Seating(order, [size + (table < larger) for table in range(count)], _meetings(state))
+    seating.lower_repeats(pause)
+    return seating.tables + byes
 
 
 def _bye(state: TournamentState, order: Sequence[Number]) -> Number:
@@ -56,7 +58,7 @@ def _bye(state: TournamentState, order: Sequence[Number]) -> Number:
 
 
 def _meetings(state: TournamentState) -> Meetings:
-    meetings: dict[Number, dict[Number, int]] = {number: defaultdict(int) for number in state.entrants}
+    meetings = {number: dict.fromkeys(state.entrants, 0) for number in state.entrants}
     for tables in state.rounds:
         for table in tables:
             for one, other in permutations(table.entrants, 2):
@@ -64,38 +66,52 @@ def _meetings(state: TournamentState) -> Meetings:
     return meetings
 
 
-def _with_few_repeats(order: Sequence[Number], places: Sequence[int], meetings: Meetings) -> list[list[Number]]:
-    """Seat `order[i]` at table `places[i]`. Then swap entrants, nearest first, until no swap lowers the repeats.
+class _Seating:
+    """Entrants in a row, which is cut into tables. A repeat is an earlier meeting of two who share a table."""
 
-    At tables of two, that leaves no repeat while each has met fewer than half of the others. If two who had met still
-    shared a table, they would between them have over two strangers at some other table, and a swap with it would help.
-    """
-    seated = list(order)
-    spans = [slice(places.index(table), places.index(table) + places.count(table)) for table in range(places[-1] + 1)]
+    def __init__(self, order: Sequence[Number], sizes: Sequence[int], meetings: Meetings) -> None:
+        self._row = list(order)
+        self._table_at = [table for table, size in enumerate(sizes) for _ in range(size)]
+        self._spans = [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+        self._meetings = meetings
 
-    def repeats(number: Number, position: int) -> int:
-        """How often this entrant has met those with whom they would sit, in place of whoever is at `position`."""
-        met = meetings[number]
-        return sum([met[other] for other in seated[spans[places[position]]] if other != seated[position]])
+    @property
+    def tables(self) -> list[list[Number]]:
+        return [self._row[span] for span in self._spans]
 
-    def swap_if_better(here: int, there: int) -> bool:
-        if there not in range(len(seated)) or places[here] == places[there]:
+    def lower_repeats(self, pause: Pause) -> None:
+        """Swap entrants, nearest first, until no swap lowers the repeats.
+
+        At tables of two, that leaves no repeat while each has met fewer than half of the others. Suppose that two who
+        had met still shared a table. Then at some other table, three of the four possible meetings with them would be
+        new, and a swap with that table would help.
+        """
+        repeating, has_swapped = self._repeating(), True
+        while has_swapped:
+            has_swapped = False
+            for distance in range(1, len(self._row)):
+                pause()
+                swaps = sum(
+                    self._swap(here, here + distance) or self._swap(here, here - distance) for here in repeating
+                )
+                if swaps:
+                    repeating, has_swapped = self._repeating(), True
+
+    def _repeating(self) -> list[int]:
+        return [place for place, number in enumerate(self._row) if self._repeats(number, place)]
+
+    def _repeats(self, number: Number, place: int) -> int:
+        """The repeats that this entrant would have, in place of whoever is at this place."""
+        met = self._meetings[number]
+        return sum(map(met.__getitem__, self._row[self._spans[self._table_at[place]]])) - met[self._row[place]]
+
+    def _swap(self, here: int, there: int) -> bool:
+        """Swap the entrants at these places if that lowers the repeats, and return whether it did."""
+        if not 0 <= there < len(self._row) or self._table_at[here] == self._table_at[there]:
             return False
-        one, other = seated[here], seated[there]
-        if repeats(one, there) + repeats(other, here) >= repeats(one, here) + repeats(other, there):
+        one, other = self._row[here], self._row[there]
+        before = self._repeats(one, here) + self._repeats(other, there)
+        if self._repeats(one, there) + self._repeats(other, here) >= before:
             return False
-        seated[here], seated[there] = other, one
+        self._row[here], self._row[there] = other, one
         return True
-
-    distance, has_swapped = 1, False
-    while repeating := [position for position, number in enumerate(seated) if repeats(number, position)]:
-        for position in repeating:
-            has_swapped |= swap_if_better(position, position + distance) or swap_if_better(
-                position, position - distance
-            )
-        distance += 1
-        if distance >= len(seated):
-            if not has_swapped:
-                break
-            distance, has_swapped = 1, False
-    return [seated[span] for span in spans]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gofish.domain.table.finish import final_seats
 from gofish.domain.table.state import Millis, Table
-from gofish.domain.tournament.pairing import next_tables
+from gofish.domain.tournament.pairing import Pause, next_tables
 from gofish.domain.tournament.points import add_scores, scores_of, unplayed_wins
 from gofish.domain.tournament.state import Number, Pairing, TournamentState
 
@@ -43,12 +43,14 @@ def withdraw_players(state: TournamentState, player_ids: Container[str | None]) 
     return state
 
 
-def advance(state: TournamentState, now: Millis) -> TournamentState:
+def advance(state: TournamentState, now: Millis, pause: Pause = lambda: None) -> TournamentState:
     """Do all that needs no game to finish first."""
     state = continue_round(state, now)
     while state.next_round_at is not None and state.next_round_at <= now:
         has_rivals = state.plan.format == "round_robin" or len(state.active) > 1
-        state = continue_round(begin_round(state), now) if has_rivals and state.has_active_person else finish(state)
+        if not (has_rivals and state.has_active_person):
+            return finish(state)
+        state = continue_round(_begin_round(state, pause), now)
     return state
 
 
@@ -66,14 +68,14 @@ def continue_round(state: TournamentState, now: Millis) -> TournamentState:
     return replace(state, next_round_at=now + state.plan.pause_seconds * 1000)
 
 
-def begin_round(state: TournamentState) -> TournamentState:
-    tables = tuple(Pairing(numbers, points=(0,) * len(numbers)) for numbers in next_tables(state))
-    entrants = {number: replace(entrant, has_just_come=False) for number, entrant in state.entrants.items()}
-    return replace(state, status="playing", entrants=entrants, rounds=(*state.rounds, tables), next_round_at=None)
-
-
 def finish(state: TournamentState) -> TournamentState:
     return replace(state, status="finished" if state.rounds else "cancelled", next_round_at=None)
+
+
+def _begin_round(state: TournamentState, pause: Pause) -> TournamentState:
+    tables = tuple(Pairing(numbers, points=(0,) * len(numbers)) for numbers in next_tables(state, pause))
+    entrants = {number: replace(entrant, has_just_come=False) for number, entrant in state.entrants.items()}
+    return replace(state, entrants=entrants, rounds=(*state.rounds, tables), next_round_at=None)
 
 
 def _count(state: TournamentState, place: int, game: Table | None) -> TournamentState:

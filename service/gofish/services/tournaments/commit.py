@@ -15,6 +15,7 @@ from gofish.domain.tournament import progress
 from gofish.domain.tournament.state import TournamentState
 from gofish.errors import ServiceError
 from gofish.services.games.idempotency import IdempotentRequest, check_same_request
+from gofish.services.games.pacing import Pacer
 from gofish.services.tournaments.games import Observed, TournamentGames
 from gofish.store.formats import Receipt
 from gofish.store.tournaments import NewReceipt, StoredTournament, TournamentRepository
@@ -69,7 +70,7 @@ class TournamentCommitter:
         if stored.receipt:
             return Updated(before, observed, is_repeat=True)
         state = progress.withdraw_players(progress.count_games(before, observed.games), observed.gone)
-        state = progress.advance(decide(state, stored.now), stored.now)
+        state = progress.advance(decide(state, stored.now), stored.now, Pacer().pause)
         if state != before:
             state = replace(state, version=before.version + 1)
         elif not request:

@@ -1,5 +1,7 @@
 """Reading a tournament, and waiting for it to change."""
 
+import threading
+import time
 from functools import cached_property, partial
 from weakref import WeakValueDictionary
 
@@ -23,6 +25,8 @@ from gofish.services.tournaments.games import Observed, TournamentGames
 from gofish.store.keys import channel_of_tournament
 from gofish.store.tournaments import TournamentRepository
 
+_FOLLOWERS_AT_A_TIME = 8
+
 
 class _Reading:
     """One load of a tournament, and one rendering of all that its readers see alike."""
@@ -31,12 +35,24 @@ class _Reading:
         self.state = state
         self.running = {game_id for game_id, game in observed.games.items() if game and not game.is_over}
         self._profiles = observed.profiles
+        self._followers = 0
+        self._turn = threading.Lock()
 
     @cached_property
     def common(self) -> Tournament:
         state = self.state
         tables = show_round(state, len(state.rounds)).tables if state.rounds else []
         return replace(show_summary(state, None), standings=show_standings(state, self._profiles), tables=tables)
+
+    def take_turn(self) -> None:
+        """Let those who follow the tournament go a few at a time.
+
+        Otherwise a hundred answers, and then a hundred new requests, would each come ahead of a bystander's every step.
+        """
+        with self._turn:
+            self._followers += 1
+            if self._followers % _FOLLOWERS_AT_A_TIME == 0:
+                time.sleep(0.001)  # gevent's sleep(0) would not always look at the sockets.
 
     def shown_to(self, viewer: Viewer) -> Tournament:
         return replace(self.common, you=show_you(self.state, viewer, self.running))
@@ -69,7 +85,10 @@ class TournamentReads:
             return state.is_over or not you or you.status != "active" or you.game_id is not None
 
         channel, read = channel_of_tournament(tournament_id), self._reader(tournament_id)
-        return self._held_reads.until_found(principal, channel, read, is_ready, hold).shown_to(viewer)
+        reading = self._held_reads.until_found(principal, channel, read, is_ready, hold)
+        if not for_game:  # An entrant's clock may be running already, so they do not queue.
+            reading.take_turn()
+        return reading.shown_to(viewer)
 
     def round(self, tournament_id: str, number: int) -> TournamentRound:
         return show_round(self._tournaments.load(tournament_id).existing(), number)
