@@ -18,6 +18,7 @@ from tests.support.clocks import time_out
 from tests.support.games import dealt, move_once, play_out, seated
 from tests.support.processes import RedisServer
 from tests.support.results import rated_win, record_all
+from tests.support.tournaments import SHORT, act, play_round, started
 
 
 def populate(api, backend):
@@ -125,6 +126,39 @@ def populate_results(api, backend, sample):
     return {"token": gus.token, "answers": answers, "queued": queued["id"], "suspended": ivy.id}
 
 
+def populate_tournaments(api, backend, sample):
+    """Every kind of value that format 4 adds: a round robin that is over, and a Swiss in its second round."""
+    admin = replace(api, token=ADMIN_KEY)
+    jo, kit, lu, max_ = players = [managed(admin, name) for name in ("Jo", "Kit", "Lu", "Max")]
+
+    def call(caller, path, body):
+        keyed = {"token": caller.token, "path": path, "body": body, "key": f"key-{len(sample['keyed_calls'])}"}
+        sample["keyed_calls"].append(keyed)
+        return caller.call("POST", path, body, keyed["key"]).ok
+
+    over = started(admin, jo, format="round_robin", bots=["hard"], rules=SHORT, ladder="cup")
+    play_round(backend, over, jo)
+    options = {"name": "Şenlik", "rounds": 2, "games": 2, "bots": ["easy"], "rules": SHORT, "turn_seconds": 604_800}
+    swiss = call(jo, "/v1/tournaments", options)
+    path = f"/v1/tournaments/{swiss['id']}"
+    for player in (max_, jo, kit):
+        call(player, f"{path}/join", {"give_policy": "one"})
+    call(jo, f"{path}/remove", {"entrant": 1})
+    call(jo, f"{path}/start", {})
+    play_round(backend, swiss, jo, kit)
+    call(lu, f"{path}/join", {})
+    act(jo, swiss, "start")
+    call(kit, f"{path}/leave", {})
+    record_all(backend)
+    paths = ["/v1/tournaments", path, f"{path}/rounds/1", f"/v1/tournaments/{over['id']}"]
+    answers = {each: jo.call("GET", each).ok for each in paths}
+    return {
+        "players": [{"token": each.token, "id": each.id} for each in players],
+        "answers": answers,
+        "id": swiss["id"],
+    }
+
+
 def commands_that_restore(store):
     def text(*values):
         return [b64encode(value).decode() for value in values]
@@ -152,6 +186,7 @@ if __name__ == "__main__":
         backend = create_backend(settings)
         api = Api(in_process(build_app(backend)))
         sample = populate(api, backend)
+        sample["tournaments"] = populate_tournaments(api, backend, sample)
         sample["results"] = populate_results(api, backend, sample)
         sample["admin"] = populate_as_admin(api, sample)
         sample["redis"] = list(commands_that_restore(redis.client))

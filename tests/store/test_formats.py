@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import pytest
 
-from gofish.store import feed
+from gofish.store import feed, keys
 from tests.support.admin import ADMIN_KEY, finish_cleanups, suspend
 from tests.support.feed import read_feed, relay_all
 from tests.support.games import play_out
 from tests.support.processes import ROOT
 from tests.support.results import every_page, ladder_of, record_all, results_of, won_by
 from tests.support.samples import holds
+from tests.support.tournaments import audit, play_round
 from tests.tools.verify.records import flaw_in
 
 FORMATS = sorted(int(each.stem.removeprefix("format-")) for each in (ROOT / "tests/samples").glob("format-?.json"))
@@ -133,6 +134,17 @@ def test_results_and_ladders_read_as_they_did_and_carry_on(api, backend, sample)
     assert results_of(gus)[0]["game_id"] == stored["queued"]
     suspend(admin, replace(api, id=stored["suspended"]), False)
     assert sorted(each["games"] for each in ladder_of(admin)["standings"]) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("sample", FORMATS[3:], indirect=True)
+def test_tournaments_read_as_they_did_and_play_on(api, backend, store, sample):
+    stored = sample["tournaments"]
+    jo, *others = (replace(api, **each) for each in stored["players"])
+    for path, answer in stored["answers"].items():
+        assert holds(jo.call("GET", path).ok, answer), path
+    assert store.zrange(keys.TOURNAMENTS_DUE, 0, -1) == [stored["id"].encode()]
+    assert play_round(backend, stored, jo, *others)["status"] == "finished"
+    assert audit(jo, stored)
 
 
 @pytest.mark.parametrize("sample", [1, 2], indirect=True)
