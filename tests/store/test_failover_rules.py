@@ -46,12 +46,13 @@ def test_a_new_primary_behind_the_same_address_may_be_at_a_lower_offset():
     assert needed_each_second([info(900), info(5, 5)]) == [0, 1]
 
 
-def test_a_replica_that_is_always_too_slow_for_wait_is_given_up():
-    replicas = Replicas(0)
-    for second in range(13):
+def test_a_replica_that_is_always_too_slow_for_wait_is_given_up_ten_seconds_after_the_first_began():
+    replicas, needed = Replicas(0), []
+    for second in range(11):
         replicas.observe(info(second, second), second)
-        replicas.note_failed_wait(0, second + 0.5)
-    assert replicas.needed == 0
+        needed.append(replicas.needed)
+        replicas.note_failed_wait(0, second)
+    assert needed == [1] * 10 + [0]
 
 
 def test_a_setting_is_never_given_up_and_does_not_lower_the_count():

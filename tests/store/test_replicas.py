@@ -51,6 +51,7 @@ def servers():
 @pytest.fixture
 def pair(servers, monkeypatch):
     monkeypatch.setattr(replicas, "SECONDS_OF_PATIENCE", FOR_EVER)
+    monkeypatch.setattr(primary, "SECONDS_UNTIL_UNREADY", FOR_EVER)
     servers.primary.client.execute_command("ACL", "SETUSER", "default", "+@all")
     servers.primary.client.flushall()
     servers.connect()

@@ -143,7 +143,7 @@ class Primary(Node):
             self._retrying.release()
 
     def _wait(self, connection: AbstractConnection, key: str, asking: bool) -> RedisError | None:
-        needed = self._replicas.needed
+        needed, began_at = self._replicas.needed, time.monotonic()
         commands = [_TOUCH((key,)).as_eval(), ("WAIT", needed, MILLIS_FOR_REPLICAS)]
         touched, confirmed = round_trip(connection, commands, asking)
         if isinstance(touched, RedisError):
@@ -152,7 +152,7 @@ class Primary(Node):
         if isinstance(confirmed, RedisError):
             self._stall = _failure_of_wait(confirmed)
         elif confirmed < needed:
-            self._replicas.note_failed_wait(confirmed, time.monotonic())
+            self._replicas.note_failed_wait(confirmed, began_at)
             self._stall = UnconfirmedError(f"{confirmed} of {needed} replicas hold a change")
         else:
             self._stall = None

@@ -11,7 +11,7 @@ import math
 from collections.abc import Mapping
 
 SECONDS_OF_PATIENCE = 10
-_SECONDS_A_FAILED_WAIT_COUNTS = 2.5
+_SECONDS_A_FAILED_WAIT_COUNTS = 3.5  # from its beginning; long enough for the next to fail too
 
 
 class Replicas:
@@ -21,7 +21,7 @@ class Replicas:
         self._at_least = at_least
         self._offset = 0  # the primary's replication offset at the previous look
         self._waited_for_until: list[float] = []  # a time for each replica; infinity for one that keeps up
-        self._failed_wait = (0, -math.inf)  # how many replicas confirmed it, and when
+        self._failed_wait = (0, -math.inf)  # how many replicas confirmed it, and when it began
         self.needed = at_least
         self.short_since = math.inf  # since when fewer have kept up than are needed
 
@@ -31,8 +31,8 @@ class Replicas:
         # A primary that has restarted, or another one behind the same address, may be at a lower offset.
         keeping_up = _count_at(min(self._offset, offset), info)
         self._offset = offset
-        confirmed, failed_at = self._failed_wait
-        if now - failed_at < _SECONDS_A_FAILED_WAIT_COUNTS:
+        confirmed, began_at = self._failed_wait
+        if now - began_at < _SECONDS_A_FAILED_WAIT_COUNTS:
             keeping_up = min(keeping_up, confirmed)
 
         behind = [min(until, now + SECONDS_OF_PATIENCE) for until in self._waited_for_until[keeping_up:] if until > now]
@@ -40,9 +40,11 @@ class Replicas:
         self.needed = max(len(self._waited_for_until), self._at_least, at_least)
         self.short_since = min(self.short_since, now) if keeping_up < self.needed else math.inf
 
-    def note_failed_wait(self, confirmed: int, now: float) -> None:
-        """A replica that is too slow for WAIT does not keep up, even if it reaches each offset by the next look."""
-        self._failed_wait = (confirmed, now)
+    def note_failed_wait(self, confirmed: int, began_at: float) -> None:
+        """The other replicas had stopped keeping up when the WAIT began, even if they reach each offset by a look."""
+        self._failed_wait = (confirmed, began_at)
+        give_up = began_at + SECONDS_OF_PATIENCE
+        self._waited_for_until[confirmed:] = [min(until, give_up) for until in self._waited_for_until[confirmed:]]
 
 
 def _count_at(offset: int, info: Mapping[str, str]) -> int:
