@@ -7,7 +7,8 @@ from functools import partial
 from redis.crc import key_slot
 
 from gofish.store import keys
-from gofish.store.redis import node
+from gofish.store.redis.connections import SECONDS_TO_CONNECT, SECONDS_TO_REPLY
+from gofish.store.redis.node import SECONDS_FOR_A_FREE_CONNECTION
 from tests.faults.audit import audited
 from tests.faults.safeguards import A_REMOVAL, A_TRIM, lose
 from tests.support.admin import ADMIN_KEY
@@ -80,7 +81,7 @@ def test_games_players_outboxes_and_the_feed_are_resharded():
 
 
 def test_a_silent_redis_is_asked_once_and_holds_no_request_for_five_seconds(relay):
-    assert node.SECONDS_FOR_A_FREE_CONNECTION + node.SECONDS_TO_CONNECT + node.SECONDS_TO_REPLY < 5
+    assert SECONDS_FOR_A_FREE_CONNECTION + SECONDS_TO_CONNECT + SECONDS_TO_REPLY < 5
     with Instance(redis_url=relay.url, rate_limit=0) as instance:
         ada = instance.api.sign_up()
         game = ada.create(bots=["easy"])
