@@ -13,7 +13,7 @@ import redis
 
 from gofish.server.private_redis.binary import redis_binary
 from gofish.server.private_redis.snapshots import starting_snapshot
-from tests.support.processes import GOFISH, ROOT, Instance
+from tests.support.processes import GOFISH, ROOT, Instance, free_port
 from tests.support.waiting import eventually
 
 MIB = 2**20
@@ -97,6 +97,16 @@ def test_a_truncated_file_loads_and_its_warnings_and_exits_reach_the_log(stopped
     redis_process(instance).kill()
     eventually(lambda: "killed by signal 9" in notices(instance, "error"))
     eventually(lambda: instance.api.call("GET", "/readyz").status == 200)
+
+
+def test_its_data_is_not_left_behind_for_a_redis_that_is_away_until_that_is_chosen(stopped, tmp_path):
+    instance, *_ = stopped
+    data_dir = instance.settings["data_dir"]
+    instance.settings["redis_url"] = f"redis://:secret@127.0.0.1:{free_port()}"
+    refusal = failed_start(instance)
+    assert "cannot be read" in refusal and refusal.endswith(f"rename {data_dir}.") and "secret" not in refusal
+    data_dir.rename(tmp_path / "renamed")
+    instance.start()
 
 
 def test_a_dump_is_loaded_in_a_new_directory_and_named_wherever_it_is_not(tmp_path):

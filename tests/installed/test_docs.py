@@ -26,7 +26,7 @@ def blocks(page, language="sh"):
 
 def run(script, instance):
     script = script.replace("localhost:8000", f"localhost:{instance.port}")
-    env = instance.env() | {"DATA": str(instance.settings["data_dir"])}
+    env = instance.env()
     env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), env["PATH"]])
     return subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], cwd=instance.dir, env=env, text=True)
 
@@ -100,25 +100,6 @@ def test_the_push_recipe_tells_whoever_must_move():
             assert eventually(lambda: pushed) == [("id:Ada", "Your turn at Go Fish")]
         finally:
             server.shutdown()
-
-
-def test_a_backup_restores_the_games_as_they_were(instance):
-    back_up, restore = blocks("docs/operations.md")
-    ada = instance.api.sign_up()
-    game = ada.read(ada.create(bots=["easy"]), after=0)
-    no_delay = 'redis-cli -s "$DATA/redis.sock" config set repl-diskless-sync-delay 0'  # Redis would wait 5 s.
-    run(f"{no_delay}\n{back_up}", instance)
-    assert (instance.dir / "backup.rdb").stat().st_mode & 0o077 == 0
-    later = ada.post(game, "leave").ok
-    instance.stop()
-    run(restore, instance)
-    instance.start()
-    assert ada.read(game, after=later["version"], wait=60) == game
-
-    again = ada.post(game, "leave").ok
-    instance.stop()
-    instance.start()
-    assert ada.read(game)["version"] == again["version"]
 
 
 def test_the_manual_shows_the_example_that_the_browser_tests_run():

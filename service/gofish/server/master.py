@@ -15,6 +15,7 @@ from gunicorn.glogging import Logger
 from gofish.server.listener import allow_open_files, listen, url_of
 from gofish.server.metrics_directory import MetricsDirectory
 from gofish.server.private_redis.launch import PrivateRedis
+from gofish.server.private_redis.left_behind import check_nothing_is_left_behind
 from gofish.settings import Settings, environment_warnings
 from gofish.telemetry.logs import send_notices_to_stderr
 from gofish.version import VERSION
@@ -43,8 +44,10 @@ def serve(settings: Settings) -> None:
     settings, connections = _fitted_to_open_files(settings)
     listener = listen(settings.host, settings.port)
     with _only_in_this_process() as resources:
-        where = f"Redis at {settings.redis_url}"
-        if not settings.redis_url:
+        if settings.redis_url:
+            where = f"Redis at {settings.redis_url}"
+            check_nothing_is_left_behind(settings)
+        else:
             where = str(settings.data_dir)
             redis = PrivateRedis(settings.data_dir, settings.redis_memory_mb)
             resources.callback(redis.stop)

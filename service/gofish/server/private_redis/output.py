@@ -17,6 +17,7 @@ _LINE = re.compile(r"\d+:[A-Z] \d+ \w+ \d+ [\d:.]+ (?P<mark>[-.*#]) (?P<text>.*)
 _ROUTINE = re.compile(
     r"oO0Oo|(Redis|Valkey) version=|Configuration loaded|Server initialized|User requested shutdown|ready to exit"
     r"|maxmemory value"  # set by DiskGuard, which says why
+    r"|Connection with replica|Diskless rdb transfer, done"  # a backup, since it has no real replicas
     r"|does not require authentication"  # Only this user can open the socket.
 )
 # Advice on tuning the kernel, which nearly every machine gets at every start.

@@ -36,9 +36,13 @@ class Snapshot(NamedTuple):
         return build.name == self.writer.name and build.version >= self.writer.version
 
 
+def snapshots_in(data_dir: Path) -> list[Path]:
+    return [path for pattern in _PLACES for path in data_dir.glob(pattern)]
+
+
 def starting_snapshot(data_dir: Path) -> Snapshot | None:
     """`None` for a new directory, and for damaged data, about which Redis itself says more."""
-    found = [path for pattern in _PLACES for path in data_dir.glob(pattern)]
+    found = snapshots_in(data_dir)
     if not found:
         return None
     first, *others = found

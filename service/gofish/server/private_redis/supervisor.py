@@ -39,6 +39,7 @@ _OPTIONS = {
     "appendfsync": "always",
     "save": "",
     "maxmemory-policy": "noeviction",
+    "repl-diskless-sync-delay": "0",  # A backup is taken as a replica's copy is, and Redis would wait 5 s for others.
 }
 
 
