@@ -4128,6 +4128,9 @@ paths:
             text/csv:
               schema:
                 type: string
+            text/plain:
+              schema:
+                type: string
         '400':
           $ref: '#/components/responses/malformed_body'
         '401':

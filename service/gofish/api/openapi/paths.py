@@ -173,7 +173,9 @@ def _parameters(route: Route, field_converter: OpenAPIConverter) -> list[Schema]
 def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
     operation = route.operation
     if operation.download:
-        return {"200": {"description": "The file.", "content": {operation.download: {"schema": {"type": "string"}}}}}
+        # NSwag parses a string as JSON unless it may be text/plain, and `format: binary` breaks openapi-python-client.
+        as_text = {kind: {"schema": {"type": "string"}} for kind in (operation.download, "text/plain")}
+        return {"200": {"description": "The file.", "content": as_text}}
     if operation.response is None:
         return {str(operation.status): {"description": "Done."}}
     if operation.stream:
