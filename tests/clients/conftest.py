@@ -36,7 +36,7 @@ def run_documented(documented, folder, instances):
 def node_tools(tmp_path_factory):
     """A folder with this suite's page and its npm packages."""
     folder = tmp_path_factory.mktemp("node")
-    for name in ("package.json", "follow.html", "postman.cjs"):
+    for name in ("package.json", "follow.html", "postman.cjs", "read_with_postman.cjs"):
         shutil.copy(ROOT / "tests/clients" / name, folder)
     run("npm install --no-audit --no-fund", folder)
     return folder
