@@ -35,7 +35,9 @@ def check_callers():
             variables = f"export TOKEN={ada.token} GAME={game['id']} TOURNAMENT={tournament['id']}\n"
             output = run(variables + script, folder, instance.url)
             lines = [line for line in instance.log_entries()[before:] if line.get("route", "").startswith("/v1/")]
-            calls = Counter((line["route"], line["status"], line.get("player_id")) for line in lines)
+            calls = Counter(
+                (line["route"].removesuffix("?wait"), line["status"], line.get("player_id")) for line in lines
+            )
             assert calls == {(route, 200, caller): 1 for route in OPEN_TO_GUESTS for caller in (ada.id, None)}, output
             assert output.count("rank,entrant,") == 2, "It could not read the standings' CSV."
 
