@@ -9,6 +9,7 @@ from itertools import count, cycle
 from random import Random
 
 from tests.faults.crowd import OUTAGE_SECONDS, Crowd
+from tests.faults.tournament_audit import QUICK_LOOKS, tournament_audit
 from tests.support.admin import ADMIN_KEY, managed
 from tests.support.feed import read_feed, versions_told, whole_feed
 from tests.support.launching import QUICK_SCANS
@@ -17,20 +18,20 @@ from tests.support.receiver import Receiver
 from tests.support.results import check_against_games
 from tests.support.waiting import eventually
 
-QUICK_RECOVERY = QUICK_SCANS | {"jobs.webhook.LEASE_MILLIS": 3000}
+QUICK_RECOVERY = QUICK_SCANS | QUICK_LOOKS | {"jobs.webhook.LEASE_MILLIS": 3000}
 
 
 @contextmanager
 def audited(*redis_urls, **settings):
-    """Gives a crowd and its two instances. On leaving, audits moves, streams, results, ladders, feed and webhook."""
+    """Gives a crowd and its two instances. On leaving, audits play, results, tournaments, feed and webhook."""
     with Receiver() as receiver, two_instances(*redis_urls, **settings | receiver.settings) as pair:
         games = []
         with feed_audit(pair, games) as notices:
-            with results_audit(pair) as finishers, Crowd(pair) as crowd:
+            with results_audit(pair) as finishers, tournament_audit(pair) as in_tournaments, Crowd(pair) as crowd:
                 yield crowd, pair
                 crowd.plays_on(10)
                 finishers.plays_on(2)
-            games += finishers.finished + [each.game for each in crowd.played]
+            games += finishers.finished + in_tournaments + [each.game for each in crowd.played]
         eventually(lambda: receiver.has(notices), OUTAGE_SECONDS)
         assert receiver.tries.keys() == {notice["id"] for notice in notices}
 

@@ -1,6 +1,7 @@
 """Play many moves through repeated faults, and audit them: python -m tests.faults.soak [MOVES [MINUTES]]
 
 Every other game is on a ladder, and at the end totals, results and the ladder are recounted from the games.
+Tournaments are held throughout, and their standings are recounted too.
 Only a person's acknowledged moves count. It stops after that many, and fails if the minutes run out first.
 """
 
@@ -15,6 +16,7 @@ from random import Random
 
 from msgspec import json
 
+from tests.faults.tournament_audit import tournament_audit
 from tests.support.admin import ADMIN_KEY
 from tests.support.games import any_move
 from tests.support.processes import Instance, RedisServer
@@ -171,7 +173,9 @@ def main(moves=1_000_000, minutes=90):
     with RedisServer(appendonly="yes", appendfsync="always") as redis:
         settings = {"redis_url": redis.url, "rate_limit": 0, "admin_key": ADMIN_KEY}
         with Instance(**settings) as one, Instance(**settings) as two:
-            tally = asyncio.run(soak(redis, [one, two], moves, minutes))
+            with tournament_audit([one, two]) as in_tournaments:
+                tally = asyncio.run(soak(redis, [one, two], moves, minutes))
+            tally["tournament games audited"] = len(in_tournaments)
             assert "Traceback" not in one.log + two.log
     print(f"No move or result was lost or doubled, in {(time.monotonic() - began) / 60:.0f} minutes:", dict(tally))
 
