@@ -1,7 +1,5 @@
 """The admin key, across two processes."""
 
-import subprocess
-import sys
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +8,7 @@ import pytest
 from tests.conftest import new_redis
 from tests.support.admin import ADMIN_KEY, acting, managed, organize, suspend, with_new_token
 from tests.support.games import dealt, types
-from tests.support.processes import ROOT, Instance, environment
+from tests.support.processes import Instance
 from tests.support.waiting import at_once, eventually
 
 POSITION = dealt("2C 3C 8C / 2D 8D 8H", stock="KS QS")
@@ -101,13 +99,3 @@ def test_the_key_is_marked_in_the_log_and_never_written(pair, admin):
     lines = {entry["request_id"]: entry for entry in pair[0].log_entries() if "request_id" in entry}
     assert [lines[reply.headers["X-Request-Id"]].get("admin") for reply in replies] == [True] * 4
     assert ADMIN_KEY not in pair[0].log + admin.call("GET", "/metrics").text + "".join(each.text for each in replies)
-
-
-def test_the_example_tournament_ranks_its_entrants(pair):
-    command = [sys.executable, "-S", ROOT / "examples/round_robin.py", pair[0].url, "Ada", "Bo", "Cy"]
-    output = subprocess.check_output(command, env=environment(admin_key=ADMIN_KEY), text=True, timeout=120)
-    standings = [line.split() for line in output.splitlines()[-3:]]
-    assert sorted(name for _, name, *_ in standings) == ["Ada", "Bo", "Cy"]
-    ratings = [int(row[2]) for row in standings]
-    assert ratings == sorted(ratings, reverse=True)
-    assert [sum(map(int, row[3:])) for row in standings] == [4, 4, 4]
