@@ -63,6 +63,12 @@ def test_the_api_page_prints_what_it_says(instance):
     assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
 
 
+def test_the_tournaments_page_prints_what_it_says(instance):
+    script = "".join(blocks("docs/tournaments.md"))
+    assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
+    assert ",Ada," in (instance.dir / "standings.csv").read_text(encoding="utf-8-sig")
+
+
 def test_the_results_page_prints_what_it_says(instance):
     script = "".join(blocks("docs/results.md"))
     assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)

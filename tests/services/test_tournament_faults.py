@@ -1,6 +1,7 @@
 """A tournament's games are dealt once and counted once, whichever step is interrupted, and damage stays local."""
 
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 import pytest
@@ -98,6 +99,17 @@ def test_only_a_tournament_that_is_playing_is_queued_and_never_expires(ada, bo, 
     reconcile(backend)
     assert all(store.pttl(key) > 0 for key in store.scan_iter("*tournaments*"))
     assert len({store.pexpiretime(name) for name in names}) == 1
+
+
+def test_a_tournament_in_a_pause_comes_due_when_the_pause_ends(ada, bo, backend, store):
+    tournament = started(ada, ada, bo, pause_seconds=60)
+    bo.post({"id": tournament["you"]["game_id"]}, "leave")
+    ada.post({"id": tournament["you"]["game_id"]}, "claim")
+    reconcile(backend)
+    store.zadd(keys.TOURNAMENTS_DUE, {tournament["id"]: 2**50})  # as a lease that outlasts the pause would
+    backend.services.reconciler.reconcile(tournament["id"])
+    ends = datetime.fromisoformat(read(ada, tournament)["next_round_at"])
+    assert store.zscore(keys.TOURNAMENTS_DUE, tournament["id"]) == round(ends.timestamp() * 1000)
 
 
 def test_a_damaged_tournament_costs_only_itself(ada, bo, admin, backend, store):

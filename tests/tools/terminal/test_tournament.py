@@ -9,7 +9,7 @@ from tests.tools.terminal.players import Home
 def test_a_bot_and_a_person_play_a_tournament_through_a_restart(tmp_path):
     with Instance() as instance, Home(tmp_path, instance.url) as home:
         teacher = instance.api.sign_up("Teacher")
-        options = {"format": "round_robin", "games": 2, "pause_seconds": 0, "turn_seconds": 600}
+        options = {"format": "round_robin", "games": 2, "pause_seconds": 1, "turn_seconds": 600}
         tournament = hold(teacher, bots=["medium"], **options)
         link = f"{instance.url}/#/tournaments/{tournament['id']}"
         bot = home.start("--tournament", link, "--bot", "easy", "--name", "Bo", is_terminal=False)
