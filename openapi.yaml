@@ -4128,9 +4128,13 @@ paths:
             text/csv:
               schema:
                 type: string
+              example: "rank,entrant,player_id,name,bot,status,points,opponents_points,books,games,round_1\r\n1,1,p4w8c2hd6r0t,Ada,,active,1.0,0.0,7,1,1.0\r\
+                \n2,0,,Marlin,medium,active,0.0,1.0,4,1,0.0\r\n"
             text/plain:
               schema:
                 type: string
+              example: "rank,entrant,player_id,name,bot,status,points,opponents_points,books,games,round_1\r\n1,1,p4w8c2hd6r0t,Ada,,active,1.0,0.0,7,1,1.0\r\
+                \n2,0,,Marlin,medium,active,0.0,1.0,4,1,0.0\r\n"
         '400':
           $ref: '#/components/responses/malformed_body'
         '401':

@@ -46,6 +46,7 @@ class Operation:
     etag: bool = False  # sends an `ETag`, and answers 304 to a matching `If-None-Match`
     stream: bool = False  # sends Server-Sent Events whose data is `response`
     download: str | None = None  # the media type of a file, which the view returns as a Flask `Response`
+    download_example: str = ""
 
     def __post_init__(self) -> None:
         for name, base, advice in _DECLARED_TYPES:

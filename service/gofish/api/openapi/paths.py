@@ -174,7 +174,8 @@ def _answers(route: Route, with_examples: Container[str]) -> dict[str, Schema]:
     operation = route.operation
     if operation.download:
         # NSwag parses a string as JSON unless it may be text/plain, and `format: binary` breaks openapi-python-client.
-        as_text = {kind: {"schema": {"type": "string"}} for kind in (operation.download, "text/plain")}
+        text = {"schema": {"type": "string"}, "example": operation.download_example}
+        as_text = dict.fromkeys((operation.download, "text/plain"), text)
         return {"200": {"description": "The file.", "content": as_text}}
     if operation.response is None:
         return {str(operation.status): {"description": "Done."}}

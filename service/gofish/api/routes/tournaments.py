@@ -1,6 +1,6 @@
 """Hold a Swiss or a round robin. The id is the invitation: whoever has it may look, and join while entry is open."""
 
-from flask import Blueprint, Response, g, url_for
+from flask import Blueprint, Response, g, request, url_for
 
 from gofish.api.auth import any_watcher, player_or_admin
 from gofish.api.context import services
@@ -24,6 +24,11 @@ blueprint = Blueprint("tournaments", __name__, url_prefix="/v1/tournaments")
 TournamentAndHeaders = tuple[Tournament, dict[str, str]]
 
 _ORGANIZER_ERRORS: tuple[Code, ...] = ("not_organizer", "tournament_over")
+_CSV_EXAMPLE = (
+    "rank,entrant,player_id,name,bot,status,points,opponents_points,books,games,round_1\r\n"
+    "1,1,p4w8c2hd6r0t,Ada,,active,1.0,0.0,7,1,1.0\r\n"
+    "2,0,,Marlin,medium,active,0.0,1.0,4,1,0.0\r\n"
+)
 
 
 @blueprint.post("")
@@ -162,7 +167,7 @@ def read_tournament_round(tournament_id: str, number: int) -> TournamentRound:
 
 @blueprint.get("/<tournament_id:tournament_id>/standings.csv")
 @any_watcher
-@operation(download="text/csv")
+@operation(download="text/csv", download_example=_CSV_EXAMPLE)
 def read_tournament_csv(tournament_id: str) -> Response:
     """Get the standings as a spreadsheet.
 
@@ -173,7 +178,9 @@ def read_tournament_csv(tournament_id: str) -> Response:
         "Content-Disposition": f"attachment; filename=standings-{tournament_id}.csv",
         "Cache-Control": "no-store",
     }
-    return Response(services().tournament_reads.csv(tournament_id), mimetype="text/csv", headers=headers)
+    accepted = request.accept_mimetypes
+    mimetype = "text/plain" if "text/plain" in accepted and "text/csv" not in accepted else "text/csv"
+    return Response(services().tournament_reads.csv(tournament_id), mimetype=mimetype, headers=headers)
 
 
 def _act(tournament_id: str, command: commands.Command) -> TournamentAndHeaders:
