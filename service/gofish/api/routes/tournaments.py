@@ -179,7 +179,7 @@ def read_tournament_csv(tournament_id: str) -> Response:
         "Cache-Control": "no-store",
     }
     accepted = request.accept_mimetypes
-    mimetype = "text/plain" if "text/plain" in accepted and "text/csv" not in accepted else "text/csv"
+    mimetype = "text/plain" if accepted.quality("text/plain") and not accepted.quality("text/csv") else "text/csv"
     return Response(services().tournament_reads.csv(tournament_id), mimetype=mimetype, headers=headers)
 
 
