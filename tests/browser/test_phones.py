@@ -7,6 +7,7 @@ from gofish.domain.engine.cards import RANKS
 from tests.browser.layout import CLIPPED_FIELDS, LAYOUT_FAULTS
 from tests.browser.playing import press
 from tests.support.games import dealt, play_out, seated
+from tests.support.marks import before_a_release
 
 UPRIGHT = [(320, 553), (375, 553), (360, 640), (390, 720), (768, 1024)]
 ON_ITS_SIDE = [(568, 320), (667, 375), (844, 390)]
@@ -54,7 +55,7 @@ def _feed_the_first_hand(players, game):
     return players[seat].post(game, "ask", rank=rank, target=target).ok
 
 
-@pytest.mark.parametrize("locale", LOCALES)
+@pytest.mark.parametrize("locale", ["tr", *before_a_release("en-GB")])
 def test_a_crowded_table_fits_in_every_state_of_the_prompt(visit, api, locale):
     (me, neighbour, *others), game = crowded_table(api)
     visitor = visit(me, game, locale=locale)
@@ -87,7 +88,7 @@ def test_a_crowded_table_fits_in_every_state_of_the_prompt(visit, api, locale):
     fits_every_screen(visitor)
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+@pytest.mark.parametrize("seats", [2, 4, *before_a_release(3, 5)])
 def test_fewer_seats_fit_with_a_hint_and_with_many_books(visit, api, seats):
     me = api.sign_up(NAMES[0])
     rules = {"book_size": 2, "hand_size": 10, "end": "all_books"}

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_phones import LOCALES, NAMES, fits_every_screen
 from tests.support.games import play_out, seated
+from tests.support.marks import before_a_release
 
 
 @pytest.fixture
@@ -141,7 +142,7 @@ def test_a_game_that_cannot_be_replayed_says_why(visit, ada, bo, game):
         expect(open_replay(visitor, other).locator("main")).to_contain_text(why)
 
 
-@pytest.mark.parametrize("seats", [2, 3, 4, 5, 6])
+@pytest.mark.parametrize("seats", [3, 6, *before_a_release(2, 4, 5)])
 def test_it_fits_every_screen(visit, api, seats):
     players = [api.sign_up(name) for name in NAMES[:seats]]
     game = play_out(seated(*players, practice={"seed": "phone"}), *players)

@@ -34,7 +34,7 @@ def receiver():
 @pytest.fixture(scope="module")
 def instances(receiver):
     with new_redis() as redis:
-        settings = {"redis_url": redis.url, "admin_key": ADMIN_KEY, **receiver.settings}
+        settings = {"redis_url": redis.url, "admin_key": ADMIN_KEY, "rate_limit": 0, **receiver.settings}
         with Instance(**settings) as one, Instance(**settings) as two:
             yield one, two
             assert "Traceback" not in one.log + two.log
@@ -85,14 +85,23 @@ def test_bots_fill_a_quick_match_with_nobody_connected(ada):
     assert (started["id"], [seat["bot"] for seat in started["seats"]]) == (game["id"], [None, "medium", "medium"])
 
 
+def wait_until_over(player, *games):
+    """The games may take any time, so long as each keeps moving."""
+    for game in map(player.read, games):
+        while game["status"] != "finished":
+            game, before = player.read(game, wait=60, after=game["version"]), game
+            assert game["version"] > before["version"], "the game stands still"
+
+
 def test_the_example_bot_plays_all_of_a_tokens_games_over_one_held_read(instances, ada, bo):
     games = [ada.create(bots=["easy"]) for _ in range(2)]
     with example("bot.py", instances[0].url, "all", token=ada.token):
-        eventually(lambda: not ada.games(status="playing")["games"] and instances[0].metric("gofish_open_waiters") == 1)
+        wait_until_over(ada, *games)
+        eventually(lambda: instances[0].metric("gofish_open_waiters") == 1)
         games.append(bo.create())
         ada.post(games[-1], "join")
         bo.post(games[-1], "leave")
-        eventually(lambda: not ada.games(status="playing")["games"])
+        wait_until_over(ada, games[-1])
     assert [ada.read(game)["result"]["reason"] for game in games] == ["stock_empty"] * 3
 
 

@@ -13,7 +13,7 @@ A_REMOVAL = b"$4\r\nXDEL"  # of a finish from its queue, after it was recorded
 def take_out(safeguard, script_name, replacement, tmp_path, monkeypatch):
     """From a Lua script, for each instance that is started afterwards."""
     script = shutil.copytree(Path(gofish.__file__).parent, tmp_path / "gofish") / f"store/scripts/{script_name}.lua"
-    assert safeguard in script.read_text()
+    assert safeguard in script.read_text(), f"{script.name} was reworded: name the same safeguard in its new words"
     script.write_text(script.read_text().replace(safeguard, replacement))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 

@@ -78,12 +78,13 @@ def test_an_erasure_that_it_was_in_the_middle_of_holds_up_no_game_and_is_finishe
     with Instance(redis_url=relay.url, admin_key=ADMIN_KEY, rate_limit=0, timers=timers) as instance:
         admin, backend = replace(instance.api, token=ADMIN_KEY), backend_on(redis)
         ada, bo = managed(admin, "Lovelace"), managed(admin, "Bo")
-        copies = copy_game(backend, redis, ada, play_out(organize(admin, ada, bots=["easy"]).ok, ada), 350)
+        copies = copy_game(backend, redis, ada, play_out(organize(admin, ada, bots=["easy"]).ok, ada), 130)
 
         def names():
             return {table.seats[0].name for table in backend.store.games.tables(copies).values()}
 
-        relay.freeze_at(keys.of_game(keys.game_id_in(copies[175]))[0].encode())
+        # An erasure takes 100 games a step, so it gets stuck in its second.
+        relay.freeze_at(keys.of_game(keys.game_id_in(copies[115]))[0].encode())
         assert admin.call("DELETE", f"/v1/admin/players/{ada.id}").status == 204
         eventually(lambda: any(pipe.frozen for pipe in relay.pipes))
         assert play_out(bo.create(bots=["easy"]), bo)["status"] == "finished"

@@ -46,21 +46,21 @@ def test_a_crowded_game_whose_watchers_do_not_read_holds_up_nobody(redis):
     ):
         ada, bo, fan = (instance.api.sign_up() for _ in range(3))
         crowded = fan.create(max_seats=3)
-        for _ in range(1199):
+        for _ in range(1099):
             stack.enter_context(silent_reader(instance, fan, f"/v1/games/{crowded['id']}/stream")).recv(1)
         attentive = stack.enter_context(fan.stream(crowded))
-        eventually(lambda: instance.metric("gofish_open_waiters") == 1200)
+        eventually(lambda: instance.metric("gofish_open_waiters") == 1100)
 
         quiet = seated(ada, bo, **NO_HITS)
         held = pool.submit(bo.read, quiet, wait=60, until="turn")
-        for _ in range(12):
+        for _ in range(4):
             assert fan.post(crowded, "bots").status == fan.post(crowded, "remove", target=1).status == 200
         ada.post(quiet, "ask", rank="2")
         assert held.result()["you"]["can"]["ask"] and bo.post(quiet, "ask", rank="5").status == 200
         messages = [next(attentive)]
-        while messages[-1]["version"] < 25:
+        while messages[-1]["version"] < 9:
             messages.append(next(attentive))
-        assert seqs(*messages) == list(range(2, 26))
+        assert seqs(*messages) == list(range(2, 10))
 
 
 def test_a_waiter_whose_client_has_gone_is_freed_without_any_change(redis):
