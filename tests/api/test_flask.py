@@ -20,7 +20,8 @@ OPEN_TO_ALL = {
     *(
         "/",
         "/web/<path:name>",
-        "/web/languages.json",
+        "/web/site.json",
+        "/web/tournaments/<tournament_id:tournament_id>/qr.svg",
         "/docs",
         "/embed",
         "/docs/<name>",

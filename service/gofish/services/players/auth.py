@@ -40,9 +40,13 @@ class Authenticator:
         self._admin_key_hashes = [credentials.hash_of(key) for key in admin_keys]
         self._sign_up_key = sign_up_key
         self._metrics_key = metrics_key
-        self._admits_guests = admits_guests
+        self.admits_guests = admits_guests
         self._player_limit = player_limit
         self._address_limit = address_limit
+
+    @property
+    def needs_sign_up_key(self) -> bool:
+        return self._sign_up_key is not None
 
     def by_token(self, token: str, address: str, *, meant_as_key: bool = False) -> Principal:
         """A wrong admin key is also passed here, and counts against its address as a wrong token does."""
@@ -61,7 +65,7 @@ class Authenticator:
         raise self._wrong_credentials(address, _WRONG_TICKET)
 
     def as_guest(self, address: str) -> Principal:
-        if not self._admits_guests:
+        if not self.admits_guests:
             raise token_needed()
         bucket = _rate_limit_bucket(address)
         return Principal(Guest(bucket), usage=self._players.count_guest(bucket) if self._player_limit else None)
