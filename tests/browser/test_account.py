@@ -18,7 +18,7 @@ def test_the_lobbys_link_signs_in_on_another_device(visit, ada):
 
 def test_a_link_that_is_opened_while_the_page_still_loads_signs_in(visit, ada):
     visitor, held = visit(), []
-    visitor.page.route("**/languages.json", lambda route: held.append(route))
+    visitor.page.route("**/site.json", lambda route: held.append(route))
     visitor.page.goto("/", wait_until="commit")
     visitor.until(lambda: held)
     visitor.page.evaluate("hash => { location.hash = hash }", f"#/sign-in?token={ada.token}")

@@ -26,6 +26,7 @@ def test_a_newcomer_is_playing_a_bot_in_two_clicks(visit):
 def test_a_host_sets_house_rules_and_a_newcomer_follows_the_link(visit, ada):
     host, guest = visit(ada, permissions=["clipboard-read", "clipboard-write"]), visit()
     host.seed_new_games(**PRACTICE)
+    guest.expect_failed_requests("401")
     host.page.goto("/")
     host.page.get_by_role("link", name="Open a table").click()
     host.page.get_by_label("Cards dealt to each").select_option("10")
@@ -87,7 +88,7 @@ def test_a_dead_token_leads_back_to_the_door(visit, ada, bo):
     move_once(game, [bo], Random(0))  # Wakes the stream, which would otherwise find out at its next heartbeat.
     expect(visitor.page.get_by_role("alert")).to_contain_text("The server no longer knows you")
     expect(visitor.page.get_by_label("Your name")).to_have_value("Ada")
-    visitor.button("Go to the table").click()
+    visitor.button("Just watch").click()
     expect(visitor.prompt).to_contain_text("You are watching.")
 
 
@@ -107,8 +108,9 @@ def test_a_failed_first_game_signs_up_nobody_else(visit):
 
 
 def test_a_link_that_leads_nowhere_says_so(visit, ada):
-    visitor = visit(game=ada.create(bots=["easy"], practice=PRACTICE))
-    visitor.expect_failed_requests("403|404")
+    visitor = visit()
+    visitor.expect_failed_requests("401|403|404")
+    visitor.open(ada.create(bots=["easy"], practice=PRACTICE))
     visitor.page.get_by_label("Your name").fill("Bo")
     visitor.button("Go to the table").click()
     expect(visitor.page.get_by_role("alert")).to_contain_text("This game is private, and Bo has no seat in it.")
@@ -123,6 +125,7 @@ def test_nobody_is_dealt_in_against_their_old_self(visit, ada):
     visitor = visit(ada, game)
     page = visitor.page
     visitor.reach(game["version"])
+    visitor.expect_failed_requests("401")
     page.evaluate("localStorage.clear()")
     page.reload()
     expect(page.locator(".door")).to_contain_text("This browser has no saved player")

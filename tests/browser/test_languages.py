@@ -14,7 +14,7 @@ CATALOGUES = {file.stem: json.loads(file.read_text(encoding="utf-8")) for file i
 
 
 def test_the_page_and_the_server_have_the_same_languages(visit):
-    listed = visit().page.request.get("/web/languages.json").json()
+    listed = visit().page.request.get("/web/site.json").json()["languages"]
     assert sorted(listed) == sorted(CATALOGUES) == sorted(LANGUAGES)
 
 

@@ -48,6 +48,9 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
 
     def _note(self, message):
+        # The page asks who is there every few seconds, and any game may end while that question is on its way.
+        if message.location["url"].partition("?")[0].endswith("/presence") and "409" in message.text:
+            return
         if message.type == "error" and not any(re.search(each, message.text) for each in self._expected_failures):
             self.errors.append(f"{message.text} ({message.location['url']})")
 

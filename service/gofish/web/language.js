@@ -1,18 +1,17 @@
 // The page's words, from one catalogue a language. Events and hints come worded by the server.
 
 import { request } from "./api/request.js";
+import { site } from "./api/site.js";
 import { recall, remember } from "./storage.js";
 
 const UNITS = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 });
 
-export let languages = [];
 export let language = "en";
 let catalogue = {};
 
 export async function loadLanguage() {
-  languages = await request("GET", "/web/languages.json");
   const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.toLowerCase().split("-")[0])];
-  await use(wanted.find((code) => languages.includes(code)) ?? "en");
+  await use(wanted.find((code) => site.languages.includes(code)) ?? "en");
 }
 
 export async function switchLanguage(code) {

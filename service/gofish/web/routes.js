@@ -6,6 +6,9 @@ export const LOBBY = "#/";
 export const NEW_TABLE = "#/new";
 export const MY_PAGE = "#/me";
 export const OPEN_RECORD = "#/records";
+export const NEW_TOURNAMENT = "#/new-tournament";
+export const tournamentAddress = (id) => `#/tournaments/${id}`;
+export const projectorAddress = (id) => `${tournamentAddress(id)}/projector`;
 export const gameAddress = (id) => `#/games/${id}`;
 export const ladderAddress = (name) => `#/ladders/${name}`;
 export const signInAddress = (token) => address("#/sign-in", { token });
@@ -21,6 +24,8 @@ const SCREENS = [
   [/^#\/records\/(?<fileId>\d+)/, "replay"],
   [/^#\/records/, "openRecord"],
   [/^#\/ladders\/(?<ladder>\w[\w.-]*)/, "ladder"],
+  [/^#\/tournaments\/(?<tournamentId>\w+)(?<projector>\/projector)?/, "tournament"],
+  [/^#\/new-tournament$/, "newTournament"],
   [/^#\/me$/, "myPage"],
   [/^#\/new$/, "newTable"],
   [/^/, "lobby"],
@@ -31,6 +36,9 @@ export function currentRoute() {
   const [pattern, screen] = SCREENS.find(([each]) => each.test(path));
   return { screen, ...path.match(pattern).groups, query: Object.fromEntries(new URLSearchParams(query)) };
 }
+
+/** Whether a guest may be shown this route: a game, its replay or a tournament. */
+export const isWatchable = ({ gameId, tournamentId }) => Boolean(gameId ?? tournamentId);
 
 /** If the address is a sign-in link, replaces it with where the link leads, and returns its token. */
 export function takeSignInToken() {

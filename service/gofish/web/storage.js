@@ -1,4 +1,7 @@
 // What this browser remembers. Where storage is blocked or full, it lasts until the page closes.
+// An embedded page never touches the browser's storage.
+
+import { isEmbedded } from "./embedded.js";
 
 const unsaved = new Map();
 
@@ -8,7 +11,7 @@ export function canRemember() {
 }
 
 export function recall(name) {
-  if (unsaved.has(name)) return unsaved.get(name);
+  if (isEmbedded || unsaved.has(name)) return unsaved.get(name) ?? null;
   try {
     return JSON.parse(localStorage.getItem(`gofish.${name}`));
   } catch {
@@ -17,6 +20,10 @@ export function recall(name) {
 }
 
 export function remember(name, value) {
+  if (isEmbedded) {
+    unsaved.set(name, value);
+    return;
+  }
   try {
     localStorage.setItem(`gofish.${name}`, JSON.stringify(value));
     unsaved.delete(name);
@@ -27,6 +34,7 @@ export function remember(name, value) {
 
 /** Leaves a string for the next page that loads in this tab. */
 export function noteForTab(name, value) {
+  if (isEmbedded) return;
   try {
     sessionStorage.setItem(`gofish.${name}`, value);
   } catch {
@@ -36,6 +44,7 @@ export function noteForTab(name, value) {
 
 /** What `noteForTab` left, or null. A note is read only once. */
 export function takeTabNote(name) {
+  if (isEmbedded) return null;
   try {
     const value = sessionStorage.getItem(`gofish.${name}`);
     sessionStorage.removeItem(`gofish.${name}`);

@@ -40,7 +40,8 @@ export async function readStream(id, after, onGame, signal) {
 /** Whole lines. A failure or a refusal only ends them: the read that follows will learn why. */
 async function* linesOf(url, signal, onBytes) {
   try {
-    const response = await fetch(url, { headers: { Authorization: `Bearer ${currentPlayer()?.token}` }, signal });
+    const player = currentPlayer();
+    const response = await fetch(url, { headers: player ? { Authorization: `Bearer ${player.token}` } : {}, signal });
     if (response.status !== 200) return;
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {

@@ -35,9 +35,8 @@ export class Feed {
     this.#onReworded = onReworded;
   }
 
-  /** Follows the game until it is over. Rejects if it may no longer be seen. */
+  /** After a first `refresh`, follows the game until it is over. Rejects if it may no longer be seen. */
   async follow() {
-    await this.refresh();
     while (!this.#isOver) {
       let isInDoubt = true;
       if (document.hidden) await pauseBetweenReads(this.#signal);

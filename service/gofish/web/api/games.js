@@ -7,8 +7,8 @@ export const readGame = (id, query, options) => call("GET", `/v1/games/${id}`, {
 
 export const readHint = (id, signal) => call("GET", `/v1/games/${id}/hint`, { signal });
 
-export const listGames = (query, signal) =>
-  call("GET", "/v1/games", { query, signal, keepTrying: true, outlastSuspension: true });
+export const listGames = (query, options) =>
+  call("GET", "/v1/games", { ...options, query, keepTrying: true, outlastSuspension: true });
 
 export const createGame = (options, signal) =>
   call("POST", "/v1/games", { body: { ...options, ...joining() }, key: newKey(), signal });
@@ -33,4 +33,4 @@ export async function setGivePolicy(id, policy, { after, signal }) {
 }
 
 // `crypto.randomUUID` is missing over plain HTTP, which is how a home network serves this page.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -1,4 +1,4 @@
-// Keeps the lobby's lists of games up to date.
+// Keeps lists of games up to date.
 
 import { pause } from "../pause.js";
 import { listGames, readGame } from "./games.js";
@@ -19,32 +19,37 @@ export class GameList {
   #query;
   #onChange;
   #signal;
+  #isQuiet;
   #pages = 1;
   #loads = 0;
   #finishTimes = new Map();
 
-  constructor(query, onChange, signal) {
+  constructor(query, onChange, signal, { isQuiet = false } = {}) {
+    this.#isQuiet = isQuiet;
     this.#query = { limit: PAGE_SIZE, ...query };
     this.#onChange = onChange;
     this.#signal = signal;
   }
 
-  /** Reads the list every `ms` while the tab is seen. */
-  async poll(ms) {
+  /** Reads the list every `ms` while the tab is seen, or `evenIfHidden()` is true. */
+  async poll(ms, { evenIfHidden = () => false } = {}) {
     for (;;) {
-      if (!document.hidden || !this.games) await this.load();
+      if (!document.hidden || !this.games || evenIfHidden()) await this.load();
       await pauseBetweenReads(this.#signal, ms);
     }
   }
 
-  /** While the list is empty, the server holds the answer. Otherwise it would answer at once, so the list is polled. */
-  async watch() {
+  /**
+   * While the list is empty and `shouldHold()` is true, the server holds the answer. A list that is not empty would be
+   * answered at once, so it is polled.
+   */
+  async watch({ shouldHold }) {
     const hold = (stop) => this.load(WAIT_SECONDS, stop);
     await this.load();
     for (;;) {
       await pause(SHORTEST_ROUND_MS, this.#signal);
       await askingToHold(async (mayHold) => {
-        if (mayHold && !this.games.length) return untilTabChanges(this.#signal, hold);
+        if (mayHold && shouldHold() && !this.games.length) return untilTabChanges(this.#signal, hold);
         await pauseBetweenReads(this.#signal);
         await this.load();
       });
@@ -63,7 +68,7 @@ export class GameList {
     const games = [];
     let cursor;
     for (let page = 0; page < this.#pages && cursor !== null; page++) {
-      const answer = await listGames({ ...this.#query, cursor, wait }, signal);
+      const answer = await listGames({ ...this.#query, cursor, wait }, { signal, isQuiet: this.#isQuiet });
       games.push(...(await Promise.all(answer.games.map((game) => this.#withFinishTime(game, signal)))));
       cursor = answer.next_cursor;
     }

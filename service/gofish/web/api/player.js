@@ -1,10 +1,12 @@
 // Who is playing in this browser, and calls made in their name.
 
+import { isEmbedded } from "../embedded.js";
 import { language } from "../language.js";
 import { recall, remember } from "../storage.js";
 import { request } from "./request.js";
 
 let listener = () => {};
+let refusedAddress = null;
 
 /** `{id, name, token}`, or null before signing up and after the token has died. */
 export const currentPlayer = () => (recall("player")?.token ? recall("player") : null);
@@ -12,8 +14,12 @@ export const currentPlayer = () => (recall("player")?.token ? recall("player") :
 /** The name of a player whose token has died. */
 export const formerName = () => (currentPlayer() ? undefined : recall("player")?.name);
 
+/** Whether the server has refused a guest what the address names: it is private, or does not exist. */
+export const isGuestRefused = () => refusedAddress === location.hash;
+
 export function watchPlayer(onChange) {
   listener = onChange;
+  if (isEmbedded) return;
   // Another tab has changed the player, or (no key) cleared the site's data.
   addEventListener("storage", ({ key }) => (key === "gofish.player" || key === null) && onChange());
 }
@@ -30,6 +36,12 @@ export async function readPlayer(token, signal) {
 
 // No token or key has other characters, and a header could not carry them.
 const sendable = (secret) => secret.trim().replace(/[^ -~]/g, "?");
+
+/** Lets somebody whose token has died go on as a guest. */
+export function forgetFormerPlayer() {
+  remember("player", null);
+  announcePlayer();
+}
 
 export const signIn = (player) => remember("player", player);
 
@@ -55,14 +67,16 @@ export async function refreshName(signal) {
   announcePlayer();
 }
 
-export async function call(method, path, { query, ...options } = {}) {
+/** If a guest is refused, the screen gives way to the one that asks for a name, unless the call `isOptional`. */
+export async function call(method, path, { query, isOptional, ...options } = {}) {
   const player = currentPlayer();
   try {
     return await request(method, path, { ...options, query: { ...query, lang: language }, token: player?.token });
   } catch (error) {
     // Another tab may have signed up again in the meantime.
-    if (error.status === 401 && currentPlayer()?.token === player?.token) {
-      remember("player", { name: player?.name });
+    if (error.status === 401 && (player || !isOptional) && currentPlayer()?.token === player?.token) {
+      if (player) remember("player", { name: player.name });
+      else refusedAddress = location.hash;
       announcePlayer();
     }
     throw error;

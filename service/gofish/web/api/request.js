@@ -26,6 +26,7 @@ export class Problem extends Error {
  * The `body` is sent as JSON, or as it is if it is an ArrayBuffer.
  * With `keepTrying`, no number of 500s ends the call. With `outlastSuspension`, nor does the player's suspension.
  * With `afterSilence`, it first closes dead connections. With `keepalive`, its first try outlives the page.
+ * With `asBlob`, it resolves to the answer's bytes. With `isQuiet`, its retries are not shown as an outage.
  */
 export async function request(method, path, options = {}) {
   const { query = {}, body, token, key, signal, keepTrying, outlastSuspension, afterSilence, keepalive } = options;
@@ -36,23 +37,24 @@ export async function request(method, path, options = {}) {
   };
   const init = { method, headers, keepalive, body: body instanceof ArrayBuffer ? body : JSON.stringify(body) };
   const call = Symbol(path);
+  const report = (cause) => options.isQuiet || outageBegan(call, cause);
   let faultsLeft = keepTrying ? Infinity : TRIES_AT_A_FAULT;
   try {
-    if (afterSilence && (await closeDeadConnections())) outageBegan(call, "connection");
+    if (afterSilence && (await closeDeadConnections())) report("connection");
     for (let tries = 0; ; tries++) {
       // A retry that waited would look like an outage for as long as it was held.
       const wait = tries ? undefined : query.wait;
       const seconds = tries ? PATIENCE_SECONDS : FIRST_PATIENCE_SECONDS + (wait ?? 0);
-      const answer = await tryOnce(address(path, { ...query, wait }), init, seconds, signal);
+      const answer = await tryOnce(address(path, { ...query, wait }), init, seconds, options);
       signal?.throwIfAborted();
-      if (answer.ok) return answer.json;
+      if (answer.ok) return answer.blob ?? answer.json;
       if (outlastSuspension && answer.json?.code === "suspended") {
-        outageBegan(call, "suspended");
+        report("suspended");
         await pause(SUSPENDED_PAUSE_MS, signal);
         continue;
       }
       if (isFinal(answer) || (isFault(answer) && !--faultsLeft)) throw new Problem(answer.status, answer.json);
-      outageBegan(call, causeOf(answer));
+      report(causeOf(answer));
       if (answer.timedOut) await closeDeadConnections();
       await pause(Math.max(backoff(tries), (answer.retryAfter || 0) * 1000), signal);
     }
@@ -79,12 +81,13 @@ function causeOf({ status }) {
 }
 
 /** The answer, which has no `status` if none came. */
-async function tryOnce(url, init, seconds, signal) {
+async function tryOnce(url, init, seconds, { signal, asBlob }) {
   const timeout = AbortSignal.timeout(seconds * 1000);
   try {
     const response = await fetch(url, { ...init, signal: AbortSignal.any([timeout, signal].filter(Boolean)) });
     const { ok, status, headers } = response;
     noteServerTime(headers.get("Date"));
+    if (ok && asBlob) return { ok, blob: await response.blob() };
     // A proxy's error page is not JSON.
     const json = await (ok && status !== 204 ? response.json() : response.json().catch(() => ({})));
     return { ok, status, json, retryAfter: Number(headers.get("Retry-After")) };

@@ -1,7 +1,10 @@
 // What a player can do at a table, and the little state that doing it needs.
 
 import { act, joining, readHint, setGivePolicy } from "../api/games.js";
+import { currentPlayer } from "../api/player.js";
+import { t } from "../language.js";
 import { announce } from "../parts/announcements.js";
+import { askNameThen } from "../parts/name-dialog.js";
 import { clearNotice, reporting } from "../parts/notices.js";
 import { goToGame, LOBBY } from "../routes.js";
 import { areRivalsDeleted } from "./deleted.js";
@@ -51,7 +54,8 @@ export class Controls {
   }
 
   join() {
-    return this.#alone(() => this.#act("join", joining()));
+    const join = () => this.#act("join", joining());
+    return currentPlayer() ? this.#alone(join) : askNameThen(t("waiting.join"), join);
   }
 
   takeSeatBack() {

@@ -61,9 +61,13 @@ export class Playback {
   }
 
   /** Resolves once the table has caught up. */
+  untilRest() {
+    return this.#playing;
+  }
+
   skip() {
     this.#skipping?.abort();
-    return this.#playing;
+    return this.untilRest();
   }
 
   async #play() {

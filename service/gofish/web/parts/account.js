@@ -1,6 +1,7 @@
 // One's own player: renaming them, taking them to another device, and deleting them.
 
 import { currentPlayer, deletePlayer, rename } from "../api/player.js";
+import { notificationSwitch } from "../attention/notifications.js";
 import { whileBusy } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
@@ -19,7 +20,7 @@ export function account(onRenamed, signal) {
   );
   // A player whom a backend manages can be renamed and deleted only by it.
   const sections = external_id ? device : [renaming(onRenamed, signal), device, deleting(signal)];
-  return h("section.panel.stack.account", {}, h("h2", {}, t("account")), sections);
+  return h("section.panel.stack.account", {}, h("h2", {}, t("account")), notificationSwitch(), sections);
 }
 
 const section = (title, ...content) => h("details", {}, h("summary", {}, title), h("div.stack", {}, content));

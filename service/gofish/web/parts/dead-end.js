@@ -1,6 +1,7 @@
 // A screen that has nothing to show but the reason why.
 
 import { h, icon } from "../dom/elements.js";
+import { siteLink } from "../embedded.js";
 import { t } from "../language.js";
 import { LOBBY } from "../routes.js";
 
@@ -10,5 +11,5 @@ export const deadEnd = (sentence, address = LOBBY, wayOut = t("toLobby")) =>
     {},
     icon("fish"),
     h("div", { role: "alert" }, h("h1", {}, sentence)),
-    h("a.button.primary", { href: address }, wayOut),
+    h("a.button.primary", siteLink(address), wayOut),
   );

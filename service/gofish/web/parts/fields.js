@@ -6,6 +6,8 @@ import { t } from "../language.js";
 import { clearNotice, showProblem } from "./notices.js";
 
 export const LEVELS = ["easy", "medium", "hard"];
+// A clock is the default, so that somebody who walks away does not hold up the rest.
+export const USUAL_TURN_SECONDS = 120;
 
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 

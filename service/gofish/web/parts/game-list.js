@@ -7,6 +7,7 @@ import { GUARDED } from "../dom/presses.js";
 import { isAway, isMyMove, isQueued } from "../game/standing.js";
 import { ago, knows, listed, t } from "../language.js";
 import { gameAddress, replayAddress } from "../routes.js";
+import { clock } from "../table/clock.js";
 import { avatar, labelOf } from "./sitter.js";
 
 const MOST_FACES = 3;
@@ -38,9 +39,16 @@ const row = (game, remark, buttons) =>
   h(
     "li",
     { "data-key": game.id, "data-urgent": isMyMove(game) },
-    h("a", { href: gameAddress(game.id) }, company(game.seats, game.you?.seat, [remark, game.ladder && ratedTag()])),
+    h(
+      "a",
+      { href: gameAddress(game.id) },
+      company(game.seats, game.you?.seat, [remark, game.ladder && ratedTag()]),
+      isMyMove(game) && game.turn.deadline && clock(game, false),
+    ),
     buttons,
   );
+
+export const rivalsOf = ({ seats, you }) => listed(seats.filter(({ seat }) => seat !== you?.seat).map(labelOf));
 
 export const ratedTag = () => [" ", h("span.tag", {}, t("rated"))];
 

@@ -1,24 +1,28 @@
-// A link to hand to somebody, with a button that copies it.
+// A link or other text to hand to somebody, with a button that copies it.
 
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { announce } from "./announcements.js";
 import { field } from "./fields.js";
 
-let copiedLink = null;
+let copiedText = null;
 
-export function linkField(label, address) {
-  const link = new URL(`/${address}`, location).href;
+export const absolute = (address) => new URL(`/${address}`, location).href;
 
+/** A screen's main link has the id `link`. Any other gives `id: null`. */
+export const linkField = (label, address, { id = "link" } = {}) =>
+  copyField(label, absolute(address), { id, words: t("link.copy") });
+
+export function copyField(label, text, { id, words }) {
   async function copy({ currentTarget: button }) {
     getSelection().selectAllChildren(button.parentElement.querySelector("output"));
     // Over plain HTTP there is no Clipboard API, and elsewhere it may be refused.
-    const isCopied = await navigator.clipboard?.writeText(link).then(
+    const isCopied = await navigator.clipboard?.writeText(text).then(
       () => true,
       () => false,
     );
     if (!isCopied && !document.execCommand("copy")) return;
-    copiedLink = link;
+    copiedText = text;
     button.textContent = t("link.copied");
     announce(t("link.copied"));
   }
@@ -27,7 +31,7 @@ export function linkField(label, address) {
     "div.row.link-field",
     {},
     // Not an <input>, which would cut a long link short.
-    field(label, h("output", { id: "link" }, link)),
-    h("button.primary", { onclick: copy }, t(copiedLink === link ? "link.copied" : "link.copy")),
+    field(label, h("output", { id }, text)),
+    h("button.primary", { onclick: copy }, copiedText === text ? t("link.copied") : words),
   );
 }

@@ -10,7 +10,8 @@ export const SWITCHES = { hit_again: true, lucky_draw: false, steal_on_miss: fal
 export const isIdle = (name, { steal_on_miss, book_size }) =>
   (name === "lucky_draw" && steal_on_miss) || (name === "early_books" && book_size === 2);
 
-const isAloneWithBots = ({ status, seats }) => status !== "waiting" && seats.filter(({ bot }) => !bot).length === 1;
+const isAloneWithBots = ({ status, seats }) =>
+  status !== "waiting" && seats?.filter(({ bot }) => !bot).length === 1;
 
 export const ladderName = (ladder) => (ladder === "match" ? t("ladder.match") : ladder);
 
@@ -36,6 +37,8 @@ export function houseRules(game) {
       .map((key) => t(key)),
     turn_seconds && t(isAloneWithBots(game) ? "rule.clock.alone" : "rule.clock", { time: duration(turn_seconds) }),
     turn_seconds && organizer === "match" && t("rule.clock.match"),
+    organizer === "tournament" && t("rule.clock.tournament"),
+    organizer === "tournament" && t("rule.leaving.tournament"),
     knows(`rule.visibility.${visibility}`) && t(`rule.visibility.${visibility}`),
     "hints" in game && t(hints ? "rule.hints" : "rule.no_hints"),
     is_practice && t("rule.practice"),

@@ -14,23 +14,27 @@ export const levelName = (level) => (knows(`level.${level}`) ? t(`level.${level}
 
 export const botName = (level) => t("role.bot", { level: levelName(level) });
 
-function roleOf({ seat, bot, stand_in }, game) {
+function roleOf({ seat, bot, stand_in }, game, isAbsent) {
   if (bot) return botName(bot);
   if (stand_in) return t("role.standIn");
   const roles = [
     seat === game.you?.seat && t("role.you"),
     game.status === "waiting" && hasHost(game) && seat === game.host && t("role.host"),
+    isAbsent && t("role.absent"),
   ];
   return roles.filter(Boolean).join(", ");
 }
 
-export const nameplate = (seat, game) =>
-  h(
+/** `absent` has the ids of the players who are not online. */
+export function nameplate(seat, game, absent = []) {
+  const isAbsent = !game.result && !seat.stand_in && absent.includes(seat.player_id);
+  return h(
     "span.nameplate",
-    {},
+    { "data-absent": isAbsent },
     avatar(seat),
-    h("span.who", {}, h("bdi.name", {}, labelOf(seat)), h("small", {}, roleOf(seat, game))),
+    h("span.who", {}, h("bdi.name", {}, labelOf(seat)), h("small", {}, roleOf(seat, game, isAbsent))),
   );
+}
 
 /** What to call a seat. Its `label`, where it has one, tells namesakes apart. */
 export function labelOf({ name, label = name, is_deleted }) {

@@ -2,6 +2,8 @@
 
 import { readRecord } from "../api/replays.js";
 import { h } from "../dom/elements.js";
+import { download } from "../download.js";
+import { isEmbedded } from "../embedded.js";
 import { t } from "../language.js";
 import { showNotice } from "../parts/notices.js";
 import { currentRoute, replayAddress } from "../routes.js";
@@ -18,9 +20,7 @@ export const openedFile = (fileId) => opened.get(fileId);
 
 export async function saveRecord(gameId, signal) {
   const record = await readRecord(gameId, signal);
-  const href = URL.createObjectURL(new Blob([JSON.stringify(record)], { type: "application/json" }));
-  h("a", { href, download: `gofish-${gameId}.json` }).click();
-  signal.addEventListener("abort", () => URL.revokeObjectURL(href));
+  download(new Blob([JSON.stringify(record)], { type: "application/json" }), `gofish-${gameId}.json`, signal);
 }
 
 export function filePicker(tag = "label.button") {
@@ -34,6 +34,7 @@ export function watchDrops() {
   addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
+    if (isEmbedded) return;
     if (SCREENS_THAT_TAKE_DROPS.includes(currentRoute().screen)) open(event.dataTransfer.files[0]);
     else showNotice(t("record.notHere"));
   });

@@ -2,6 +2,7 @@
 
 import { Feed } from "../api/feed.js";
 import { currentPlayer } from "../api/player.js";
+import { followPresence } from "../api/presence.js";
 import { leaveQueue, leaveQueueOnClose, queueAgain } from "../api/queue.js";
 import { followRematch } from "../api/rematch.js";
 import { awaitRating } from "../api/results.js";
@@ -17,20 +18,26 @@ import { deadEnd } from "../parts/dead-end.js";
 import { explainTable } from "../parts/help.js";
 import { setTitle } from "../parts/masthead.js";
 import { explain, reporting } from "../parts/notices.js";
-import { currentRoute, gameAddress } from "../routes.js";
-import { runClock } from "../table/clock.js";
+import { pause } from "../pause.js";
+import { currentRoute, gameAddress, tournamentAddress } from "../routes.js";
 import { felt } from "../table/felt.js";
 import { animate, landAll } from "../table/flights.js";
 import { keepingFocus, recoverFocus } from "../table/keyboard.js";
 import { prompt, question, warning } from "../table/prompt.js";
 import { sidebar } from "../table/sidebar.js";
 import { waitingRoom } from "../table/waiting-room.js";
+import { readSetting } from "../tournament/at-table.js";
 
-export async function showGame(root, { gameId }, signal) {
+const LOOK_AT_RESULT_MS = 6000;
+
+export async function showGame(root, { gameId }, signal, attention) {
   let announcedVersion = null;
   let isClosed = false;
   let rematch = null;
   let rated = null;
+  let absent = [];
+  let setting = null;
+  let isReturning = false;
 
   const playback = new Playback({ onEvent, onRest });
   const feed = new Feed(gameId, {
@@ -73,6 +80,26 @@ export async function showGame(root, { gameId }, signal) {
     draw();
   }
 
+  function onAbsent(playerIds) {
+    absent = playerIds;
+    draw();
+  }
+
+  async function showSetting() {
+    // A game can outlive its tournament, and is then shown like any other.
+    setting = await readSetting(feed.game, signal).catch(() => null);
+    draw();
+  }
+
+  async function returnToStandings() {
+    isReturning = true;
+    attention.entered.refresh();
+    draw();
+    await playback.untilRest();
+    await pause(LOOK_AT_RESULT_MS, signal);
+    if (!signal.aborted) location.hash = tournamentAddress(feed.game.tournament_id);
+  }
+
   function draw({ isExpected } = {}) {
     if (signal.aborted || isClosed) return;
     const { game, event, log } = playback;
@@ -82,7 +109,8 @@ export async function showGame(root, { gameId }, signal) {
     const can = !event && isMyMove(game) ? game.you.can : null;
     const askable = isMyMove(feed.game) ? (feed.game.you.can.ask?.ranks ?? []) : [];
     const skip = () => playback.skip();
-    const scene = { game, latest: feed.game, event, log, can, askable, controls, rematch, rated, pick, skip };
+    const extras = { rematch, rated, absent, setting, isReturning };
+    const scene = { game, latest: feed.game, event, log, can, askable, controls, pick, skip, ...extras };
     setTitle({ isMyMove: isMyMove(feed.game) });
     explainTable(game, controls.givePolicy);
     guardingPresses(() => keepingFocus(root, () => redraw(root, view(scene))), { isExpected });
@@ -115,18 +143,23 @@ export async function showGame(root, { gameId }, signal) {
 
   addEventListener("keydown", onkeydown, { signal });
   signal.addEventListener("abort", onGone);
-  runClock(root, signal);
+  attention.addEventListener("leaving", () => playback.skip());
   leaveQueueOnClose(gameId, feed, signal);
   try {
     const next = await queueAgain(gameId, signal);
     if (next && next.id !== gameId) return location.replace(gameAddress(next.id));
+    await feed.refresh();
+    const isOwnTournamentGame = feed.game.tournament_id && feed.game.you && !feed.game.result;
+    if (feed.game.tournament_id) showSetting();
+    reporting(followPresence(feed, onAbsent, signal), signal);
     await feed.follow();
+    if (isOwnTournamentGame) returnToStandings();
     if (isRated(feed.game)) reporting(showRating(), signal);
     if (mayRematch(feed.game)) await followRematch(feed, onRematch, signal);
   } catch (error) {
     if (signal.aborted) return;
     isClosed = true;
-    setTitle();
+    setTitle({ isMyMove: false });
     redraw(root, deadEnd(error.code === "not_seated" ? whyPrivate(feed.game) : explain(error)));
   }
 }
@@ -134,8 +167,8 @@ export async function showGame(root, { gameId }, signal) {
 /** Only somebody who saw the table wait is known to have missed it. Anybody else may have played as another player. */
 const whyPrivate = (lastSeen) => (lastSeen ? t("private.missed") : t("private", currentPlayer()));
 
-// Only the backend can follow up a game that it opened.
-const mayRematch = (game) => game.result && game.you && game.organizer !== "admin";
+// Only the backend, or the tournament, can follow up a game that it opened.
+const mayRematch = (game) => game.result && game.you && !["admin", "tournament"].includes(game.organizer);
 
 function view(scene) {
   const { game, event } = scene;

@@ -4,6 +4,7 @@ import { act, createGame, joining } from "../api/games.js";
 import { ALL, GameList } from "../api/lists.js";
 import { currentPlayer, refreshName } from "../api/player.js";
 import { findMatch } from "../api/queue.js";
+import { isOver } from "../api/tournaments.js";
 import { h } from "../dom/elements.js";
 import { GUARDED, guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
@@ -11,32 +12,35 @@ import { t } from "../language.js";
 import { account } from "../parts/account.js";
 import { choice, LEVELS, submitting } from "../parts/fields.js";
 import { gamePanel, gameRow, invitationRow } from "../parts/game-list.js";
-import { setTitle } from "../parts/masthead.js";
+import { keepLinkSuggestion } from "../parts/keep-link.js";
 import { clearNotice, reporting } from "../parts/notices.js";
 import { levelName } from "../parts/sitter.js";
-import { goToGame, ladderAddress, MY_PAGE, NEW_TABLE, OPEN_RECORD } from "../routes.js";
+import { goToGame, ladderAddress, MY_PAGE, NEW_TABLE, NEW_TOURNAMENT, OPEN_RECORD } from "../routes.js";
 import { canRemember } from "../storage.js";
+import { tournamentRow } from "../tournament/list.js";
 
 const OFTEN_MS = 5000;
 const SELDOM_MS = 15_000;
+const PAST_TOURNAMENTS = 8;
 
-export function showLobby(root, _route, signal) {
+export function showLobby(root, _route, signal, attention) {
   const list = (query) => new GameList(query, draw, signal);
-  const turn = list({ scope: "turn", limit: ALL });
-  const invited = list({ scope: "invited", limit: ALL });
+  const { turn, invited, entered } = attention;
   // An old game that is still going may lie many pages down among the recent ones.
   const unfinished = list({ scope: "mine", status: "waiting,playing", limit: ALL });
   const recent = list({ scope: "mine" });
   const open = list({ scope: "open" });
   const live = list({ scope: "live" });
 
+  const keepLink = keepLinkSuggestion(draw);
   const greeting = h("h1");
   const pending = h("div.pending");
   const others = h("div.columns.lists");
 
   function draw() {
     if (signal.aborted || !currentPlayer()) return;
-    setTitle({ isMyMove: Boolean(turn.games?.length) });
+    const running = entered.tournaments.filter((each) => !isOver(each));
+    const past = entered.tournaments.filter(isOver).slice(0, PAST_TOURNAMENTS);
     const more = (paged) => paged.hasMore && (() => reporting(paged.showMore(), signal));
     const mine = turn.games && unfinished.games && recent.games && theRest(turn.games, unfinished.games, recent.games);
     const noMore = t(turn.games?.length ? "list.mine.noOthers" : "list.mine.none");
@@ -46,12 +50,15 @@ export function showLobby(root, _route, signal) {
         pending,
         turn.games?.length > 0 && gamePanel("turn", turn.games.map(gameRow)),
         invited.games?.length > 0 && gamePanel("invited", invited.games.map(invitation)),
+        running.length > 0 && gamePanel("tournaments", running.map(tournamentRow)),
+        keepLink(recent.games?.filter(({ result }) => result).length ?? 0),
       );
       redraw(
         others,
         gamePanel("mine", mine?.map(gameRow), more(recent), noMore),
         gamePanel("open", open.games?.map(gameRow), more(open)),
         gamePanel("live", live.games?.map(gameRow), more(live)),
+        past.length > 0 && gamePanel("pastTournaments", past.map(tournamentRow)),
       );
     });
   }
@@ -84,8 +91,8 @@ export function showLobby(root, _route, signal) {
   );
   draw();
   refreshName(signal);
-  reporting(turn.watch(), signal);
-  for (const each of [invited, open]) reporting(each.poll(OFTEN_MS), signal);
+  attention.addEventListener("change", draw);
+  reporting(open.poll(OFTEN_MS), signal);
   for (const each of [unfinished, recent, live]) reporting(each.poll(SELDOM_MS), signal);
 }
 
@@ -131,4 +138,10 @@ function botGame(signal) {
   );
 }
 
-const friends = () => way("lobby.friends", {}, h("a.button.primary", { href: NEW_TABLE }, t("newTable")));
+const friends = () =>
+  way(
+    "lobby.friends",
+    {},
+    h("a.button.primary", { href: NEW_TABLE }, t("newTable")),
+    h("a.button", { href: NEW_TOURNAMENT }, t("newTournament")),
+  );

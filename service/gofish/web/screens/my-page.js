@@ -6,6 +6,7 @@ import { busyWith } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
 import { redraw } from "../dom/redraw.js";
 import { t } from "../language.js";
+import { challengeButton } from "../parts/challenges.js";
 import { deadEnd } from "../parts/dead-end.js";
 import { choice, LEVELS } from "../parts/fields.js";
 import { numberingNamesakes } from "../parts/namesakes.js";
@@ -22,6 +23,7 @@ const GAMES_IN_A_CHART = 50;
 // The people who can be chosen as an opponent are those of this many latest results, and of any others that are shown.
 const RESULTS_SEARCHED = 100;
 const EVERYBODY = "";
+const PEOPLE_TO_CHALLENGE = 6;
 
 /** Where the player was when they opened a replay from this page: `{playerId, vs, result, top}`. */
 let savedPlace = null;
@@ -49,7 +51,8 @@ export async function showMyPage(root, _route, signal) {
       const { top } = event.currentTarget.getBoundingClientRect();
       savedPlace = { playerId: currentPlayer().id, vs: shown.vs, result, top };
     };
-    const names = opponents([...overview.latest, ...shown.pages.items], nameOf);
+    const people = peopleIn([...overview.latest, ...shown.pages.items]);
+    const names = opponents(people, nameOf);
     const rows = shown.pages.items.map((result) => resultRow(result, nameOf, keepPlace(result)));
     const actions = { onChoose: (vs) => drawAfter(choose(vs)), onMore: () => drawAfter(shown.pages.readMore()) };
     redraw(
@@ -60,6 +63,7 @@ export async function showMyPage(root, _route, signal) {
         h("header.heading", {}, h("h1", {}, t("myPage")), h("a.button", { href: ladderAddress("match") }, t("ladder"))),
         totals(overview.stats),
         h("div.columns", {}, ratings(overview), againstBots(overview)),
+        challenges(people, shown.vs, names, signal),
         results(rows, shown, names, actions),
       ),
     );
@@ -103,9 +107,11 @@ function returnTo({ result, top }, root) {
   entry.focus({ preventScroll: true });
 }
 
-/** Names by the value of `vs`: everybody, each level of bot, and each person in these results, latest first. */
-function opponents(results, nameOf) {
-  const people = results.flatMap(({ seat, seats }) => seats.filter((each) => each.seat !== seat && each.player_id));
+const peopleIn = (results) =>
+  results.flatMap(({ seat, seats }) => seats.filter((each) => each.seat !== seat && each.player_id));
+
+/** Names by the value of `vs`: everybody, each level of bot, and each of these people, latest first. */
+function opponents(people, nameOf) {
   return new Map([
     [EVERYBODY, t("results.everybody")],
     ...LEVELS.map((level) => [level, botName(level)]),
@@ -115,6 +121,16 @@ function opponents(results, nameOf) {
 
 const panel = (key, title, ...content) =>
   h("section.panel.stack", { "data-key": key, "aria-label": title }, h("h2", {}, title), content);
+
+/** The latest opponents who still exist, and the one who is chosen under "Against", however long ago that was. */
+function challenges(people, vs, names, signal) {
+  const existing = new Set(people.filter(({ is_deleted }) => !is_deleted).map(({ player_id }) => player_id));
+  const offered = [...existing].filter((id, index) => index < PEOPLE_TO_CHALLENGE || id === vs);
+  if (!offered.length) return null;
+  const buttons = offered.map((id) => challengeButton(id, names.get(id), signal));
+  const about = h("p.quiet", {}, t("challenge.about"));
+  return panel("challenges", t("challenge"), about, h("div.row.challenges", {}, buttons));
+}
 
 function totals(stats) {
   const tile = (name) => h("div", { "data-outcome": name }, h("dt", {}, t(`tally.${name}`)), h("dd", {}, stats[name]));

@@ -3,13 +3,9 @@
 import { createGame } from "../api/games.js";
 import { h } from "../dom/elements.js";
 import { duration, t } from "../language.js";
-import { choice, submitting, tick } from "../parts/fields.js";
-import { isIdle, SWITCHES } from "../parts/rules.js";
+import { submitting, tick, USUAL_TURN_SECONDS } from "../parts/fields.js";
+import { group, keepRulesInStep, ruleFields, rulesFrom, select } from "../parts/rule-fields.js";
 import { goToGame } from "../routes.js";
-
-const MOST_CARDS_DEALT = 50;
-// A clock is the default, so that somebody who walks away does not hold up the rest.
-const USUAL_TURN_SECONDS = 120;
 
 export function showNewTable(root, _route, signal) {
   const onsubmit = submitting(async (values) => goToGame((await createGame(optionsFrom(values), signal)).id), signal);
@@ -26,12 +22,6 @@ export function showNewTable(root, _route, signal) {
   );
 }
 
-const select = (name, values, chosen, wording = (value) => t(`new.${name}.${value}`)) =>
-  choice(t(`new.${name}`), { name }, values, chosen, wording);
-
-const group = (title, selects, ticks) =>
-  h("fieldset.panel", {}, h("legend", {}, title), h("div.fields", {}, selects), h("div.fields", {}, ticks));
-
 function tableFields() {
   const clock = (seconds) => (seconds ? duration(seconds) : t("new.turn_seconds.0"));
   return group(
@@ -45,30 +35,9 @@ function tableFields() {
   );
 }
 
-function ruleFields() {
-  const handSize = (count) => (count ? t("cards", { count }) : t("new.hand_size.usual"));
-  return group(
-    t("houseRules"),
-    [
-      select("hand_size", [0, 3, 4, 5, 6, 7, 8, 9, 10], 0, handSize),
-      select("book_size", [4, 3, 2], 4),
-      select("giving", ["choice", "all"], "choice"),
-      select("end", ["stock", "stock_or_hand", "all_books"], "stock"),
-    ],
-    Object.entries(SWITCHES).map(([name, isOn]) => tick(name, isOn, t(`new.${name}`), t(`rule.${name}`))),
-  );
-}
-
 function keepInStep({ target, currentTarget: { elements } }) {
-  const { hand_size, max_seats, visibility, hints, steal_on_miss, book_size } = elements;
-  const largestHand = Math.floor(MOST_CARDS_DEALT / max_seats.value);
-  for (const option of hand_size.options) option.disabled = option.value > largestHand;
-  if (hand_size.value > largestHand) hand_size.value = largestHand;
-  const rules = { steal_on_miss: steal_on_miss.checked, book_size: Number(book_size.value) };
-  for (const name of Object.keys(SWITCHES)) {
-    elements[name].disabled = isIdle(name, rules);
-    if (elements[name].disabled) elements[name].checked = false;
-  }
+  const { max_seats, visibility, hints } = elements;
+  keepRulesInStep(elements, Number(max_seats.value));
   // Until the host chooses, hints are on among friends and off among strangers.
   if (target === hints) hints.dataset.chosen = "";
   if (!("chosen" in hints.dataset)) hints.checked = visibility.value !== "public";
@@ -80,12 +49,6 @@ function optionsFrom(values) {
     visibility: values.visibility,
     turn_seconds: Number(values.turn_seconds),
     hints: "hints" in values,
-    rules: {
-      hand_size: Number(values.hand_size) || null,
-      book_size: Number(values.book_size),
-      giving: values.giving,
-      end: values.end,
-      ...Object.fromEntries(Object.keys(SWITCHES).map((name) => [name, name in values])),
-    },
+    rules: rulesFrom(values),
   };
 }

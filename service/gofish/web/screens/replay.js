@@ -32,12 +32,13 @@ export async function showReplay(root, { gameId, fileId, query }, signal) {
     replayAddress({ gameId, fileId, seat: cursor.position.game.you?.seat ?? NO_SEAT, step: cursor.step });
   /** As the address or the <select> spells it. Undefined means the player's own. */
   let chosenSeat = query.seat;
+  let source;
   let cursor;
   let addressTimer;
 
   async function readPositions(seats) {
     const isWanted = ({ seat, player_id }) =>
-      chosenSeat ? String(seat) === chosenSeat : player_id === currentPlayer().id;
+      chosenSeat ? String(seat) === chosenSeat : player_id === currentPlayer()?.id;
     const seat = seats.find(isWanted)?.seat ?? null;
     return positionsOf(await read(seat), seat);
   }
@@ -67,15 +68,15 @@ export async function showReplay(root, { gameId, fileId, query }, signal) {
         { "data-step": cursor.step },
         h("h1.unseen", {}, t("replay")),
         h("div.play", {}, openFelt(cursor.position), replayPanel(cursor)),
-        replaySidebar({ cursor, gameId, address: address(), onSeat, onSave }),
+        replaySidebar({ cursor, source: file ? null : source, address: address(), onSeat, onSave }),
       ),
     );
   }
 
   try {
     // The seats come first, since the Replay must be asked for by the number of the player's own.
-    const { seats } = await (file ? read(null) : readGame(gameId, {}, { signal }));
-    cursor = new Cursor(await readPositions(seats), query.step, onChange);
+    source = await (file ? read(null) : readGame(gameId, {}, { signal }));
+    cursor = new Cursor(await readPositions(source.seats), query.step, onChange);
   } catch (error) {
     if (!signal.aborted) root.append(file ? fileRefusal(error, file) : gameRefusal(error, gameId));
     return;

@@ -1,4 +1,4 @@
-// The time left for a move, or until bots fill a quick match.
+// The time left for a move, until bots fill a quick match, or until a tournament's next round.
 
 import { secondsUntil } from "../api/server-time.js";
 import { h, svg } from "../dom/elements.js";
@@ -14,25 +14,25 @@ export const clock = ({ turn, turn_seconds }, isMine) => dial(turn.deadline, tur
 export const countdown = ({ starts_at, created_at }) =>
   dial(starts_at, (Date.parse(starts_at) - Date.parse(created_at)) / 1000, false);
 
-function dial(deadline, allowed, isMine) {
+export function dial(deadline, allowed, isMine) {
   const data = { "data-deadline": deadline, "data-allowed": allowed, "data-mine": isMine };
   return h("div.clock", { role: "timer", "aria-label": t("clock"), ...data }, face(deadline, allowed));
 }
 
-/** Keeps whichever clock is under `root` ticking, without drawing the table again. */
-export function runClock(root, signal) {
+/** Keeps every clock on the page ticking, without drawing anything else again. */
+export function runClocks() {
   let warnedOf = null;
-  const timer = setInterval(() => {
-    const element = root.querySelector(".clock");
-    if (!element) return;
+
+  function tick(element) {
     const { deadline, allowed, mine } = element.dataset;
     redraw(element, face(deadline, allowed));
     const left = Math.ceil(secondsUntil(deadline));
     if (mine === undefined || warnedOf === deadline || left > WARNING_SECONDS || !left) return;
     warnedOf = deadline;
     announce(t("clock.warning", { time: duration(left) }));
-  }, TICK_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  setInterval(() => document.querySelectorAll(".clock").forEach(tick), TICK_MS);
 }
 
 function face(deadline, allowed) {
@@ -44,7 +44,7 @@ function face(deadline, allowed) {
   ];
 }
 
-function digits(total) {
+export function digits(total) {
   const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
   const padded = (number) => String(number).padStart(2, "0");
   return hours ? `${hours}:${padded(minutes)}:${padded(seconds)}` : `${minutes}:${padded(seconds)}`;

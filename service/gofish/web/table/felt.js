@@ -40,14 +40,14 @@ function feltWith(scene, caption, nearestHand) {
     "div.felt",
     { "data-seats": count },
     others,
-    stock(game, event),
+    stock(scene),
     caption,
     near,
     nearestHand,
   );
 }
 
-function stock({ stock_count: count, ladder }, event) {
+function stock({ game: { stock_count: count, ladder }, event, setting }) {
   const layers = Array.from({ length: Math.min(Math.ceil(count / 6), 5) }, cardBack);
   return h(
     "div.stock",
@@ -55,6 +55,7 @@ function stock({ stock_count: count, ladder }, event) {
     h("div.pile", { "data-pile": STOCK, "aria-hidden": "true" }, layers),
     h("p", {}, t("stock", { count })),
     ladder && h("p.tag", {}, t("rated")),
+    setting?.place && h("p.place", {}, setting.place),
     event?.type === "missed" &&
       h("p.splash", { "data-key": event.seq, "aria-hidden": "true" }, icon("fish"), t("say.goFish")),
   );

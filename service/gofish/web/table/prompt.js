@@ -68,12 +68,14 @@ function remarks({ game, controls: { hint } }, mayClaim) {
   return [lastChance && h("p.remark.warning", {}, lastChance), hint && h("p.remark.why", {}, hint.why)];
 }
 
-function status({ game, event, can, controls }) {
+function status({ game, event, can, controls, absent }) {
   if (isAway(game)) return t(whyAway(game));
   if (controls.isLeaving) return t("prompt.leaving");
   if (event) return t(game.you ? "prompt.playing" : "prompt.watching");
   if (can) return question(game, controls.rank);
-  const name = labelOf(game.seats[game.turn.seat]);
+  const mover = game.seats[game.turn.seat];
+  const name = labelOf(mover);
+  if (absent.includes(mover.player_id)) return t("prompt.otherAbsent", { name });
   const waiting = t(game.turn.action === "give" ? "prompt.otherGives" : "prompt.otherAsks", { name });
   return game.you ? waiting : `${t("prompt.watching")} ${waiting}`;
 }

@@ -2,15 +2,18 @@
 
 import { h } from "../dom/elements.js";
 import { GUARDED } from "../dom/presses.js";
+import { isEmbedded } from "../embedded.js";
 import { areRivalsDeleted } from "../game/deleted.js";
 import { isRated } from "../game/standing.js";
 import { knows, listed, t } from "../language.js";
 import { ratingChange } from "../parts/rating.js";
 import { avatar, labelOf } from "../parts/sitter.js";
-import { gameAddress, ladderAddress, LOBBY, replayAddress } from "../routes.js";
+import { gameAddress, ladderAddress, LOBBY, replayAddress, tournamentAddress } from "../routes.js";
 
 export function result(scene) {
   const { game, log, controls } = scene;
+  const { tournament_id } = game;
+  const offersLobby = !tournament_id && !isEmbedded;
   const rematch = rematchStanding(scene);
   const { winners, forfeited } = game.result;
   const hasForfeited = ({ seat }) => forfeited.includes(seat);
@@ -33,7 +36,7 @@ export function result(scene) {
         Array.from({ length: 12 }, () => h("i")),
       ),
     h("h2", {}, headline(game)),
-    h("p.quiet", {}, whyItEnded(game, log)),
+    h("p.quiet", {}, whyItEnded(game, log), scene.isReturning && ` ${t("result.returning")}`),
     h("ol.standings", {}, standings.map(line)),
     isRated(game) && ratingLine(game, scene.rated),
     knows(`rematch.${rematch}`) && h("p.remark", {}, t(`rematch.${rematch}`)),
@@ -41,8 +44,9 @@ export function result(scene) {
       "div.moves",
       {},
       wayToRematch(rematch, game, controls),
+      tournament_id && h("a.button.primary", { href: tournamentAddress(tournament_id), ...GUARDED }, t("standings")),
       h("a.button", { href: replayAddress({ gameId: game.id }), ...GUARDED }, t("replay")),
-      h("a.button", { href: LOBBY, "aria-label": t("toLobby"), ...GUARDED }, t("lobby")),
+      offersLobby && h("a.button", { href: LOBBY, "aria-label": t("toLobby"), ...GUARDED }, t("lobby")),
     ),
   );
 }

@@ -10,7 +10,7 @@ import { openHand } from "./hand.js";
 
 const MOST_BACKS = 9;
 
-export function seatView(seat, place, { game, event, can, controls }) {
+export function seatView(seat, place, { game, event, can, controls, absent }) {
   const isMine = seat.seat === game.you?.seat;
   const isActive = seat.seat === (event ? event.seat : game.turn?.seat);
   const isTarget = Boolean(can?.ask?.targets.includes(seat.seat) && controls.rank);
@@ -27,7 +27,7 @@ export function seatView(seat, place, { game, event, can, controls }) {
       "data-active": isActive,
       "data-winner": Boolean(!event && game.result?.winners.includes(seat.seat)),
     },
-    nameplate(seat, game),
+    nameplate(seat, game, absent),
     seat.hand ? place !== "bottom" && openHand(seat) : !isMine && fan(seat),
     h(
       "p.counts",

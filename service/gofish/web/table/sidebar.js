@@ -1,12 +1,15 @@
 // Beside the table: the log, the player's settings, the rules and the way out.
 
 import { h } from "../dom/elements.js";
+import { isEmbedded } from "../embedded.js";
 import { currentPace, PACES, setPace } from "../game/playback.js";
 import { isAway, isLastPerson } from "../game/standing.js";
 import { t } from "../language.js";
 import { confirmThen } from "../parts/confirm.js";
 import { choice } from "../parts/fields.js";
 import { houseRules } from "../parts/rules.js";
+import { sharing, whoCanOpen } from "../parts/sharing.js";
+import { gameAddress, tournamentAddress } from "../routes.js";
 
 export function sidebar(scene) {
   const { game, log, controls } = scene;
@@ -18,14 +21,35 @@ export function sidebar(scene) {
     h(
       "section.panel.stack",
       { "aria-label": t("settings") },
+      tournamentLink(scene),
       paceChoice(),
       isPlaying && givePolicy(scene),
       scene.can?.give && controls.givePolicy !== "decide" && h("p.remark", { role: "status" }, t("policy.nextTime")),
       h("details", {}, h("summary", {}, t("houseRules")), houseRules(game)),
+      game.visibility !== "private" && !isEmbedded && shareGame(game),
       isPlaying && leaveButton(scene),
     ),
   );
 }
+
+export function tournamentLink({ game: { tournament_id }, setting }) {
+  const name = setting && [": ", h("bdi", {}, setting.name)];
+  return tournament_id && h("a.to-standings", { href: tournamentAddress(tournament_id) }, t("standings"), name);
+}
+
+/** A tournament's game leads to the tournament, so its link is an invitation too. */
+export function audienceOf({ visibility, tournament_id }) {
+  if (visibility === "private") return t("share.private");
+  return tournament_id ? `${whoCanOpen()} ${t("share.tournamentGame")}` : whoCanOpen();
+}
+
+const shareGame = (game) =>
+  h(
+    "details.share",
+    {},
+    h("summary", {}, t("share")),
+    sharing(t("share.link"), gameAddress(game.id), audienceOf(game)),
+  );
 
 /** What leaving costs depends on the `latest` Game, which the table that is drawn may lag behind. */
 function leaveButton({ latest, controls }) {
@@ -37,6 +61,7 @@ function leaveButton({ latest, controls }) {
 function leaveQuestion(game) {
   if (game.you.wins_by_leaving) return "leave.question.claim";
   if (game.you.can_claim) return "leave.question.unclaimed";
+  if (game.tournament_id) return isLastPerson(game) ? "leave.question.alone.tournament" : "leave.question.tournament";
   if (isLastPerson(game)) return game.ladder ? "leave.question.alone.rated" : "leave.question.alone";
   return game.ladder ? "leave.question.rated" : "leave.question";
 }

@@ -3,12 +3,13 @@
 import { currentPlayer } from "../api/player.js";
 import { h } from "../dom/elements.js";
 import { BRIEFLY_GUARDED, GUARDED } from "../dom/presses.js";
+import { isEmbedded, siteLink } from "../embedded.js";
 import { hasHost } from "../game/standing.js";
 import { t } from "../language.js";
 import { confirmThen } from "../parts/confirm.js";
 import { LEVELS } from "../parts/fields.js";
-import { linkField } from "../parts/link-field.js";
 import { houseRules, ratedSentence } from "../parts/rules.js";
+import { sharing, whoCanOpen } from "../parts/sharing.js";
 import { botName, labelOf, nameplate } from "../parts/sitter.js";
 import { gameAddress } from "../routes.js";
 import { countdown } from "./clock.js";
@@ -32,8 +33,12 @@ const panel = (name, ...content) => h("section.panel.stack", { "data-key": name 
 
 const botsCountdown = (game) => h("section.panel.countdown", {}, countdown(game), h("p", {}, t("waiting.bots")));
 
-function whoMayCome({ id, invited, seats }) {
-  if (!invited) return panel("link", linkField(t("waiting.link"), gameAddress(id)));
+function whoMayCome({ id, invited, seats, visibility }) {
+  if (!invited) {
+    const isPrivate = visibility === "private";
+    const audience = isPrivate ? t("share.privateTable") : `${whoCanOpen()} ${t("share.table")}`;
+    return panel("link", sharing(t("waiting.link"), gameAddress(id), audience, { isPrivate }));
+  }
   const count = invited.filter((playerId) => !seats.some((seat) => seat.player_id === playerId)).length;
   return panel("invited", h("p", {}, count ? t("waiting.invited", { count }) : t("waiting.nobodyInvited")));
 }
@@ -44,6 +49,7 @@ function sitOrWatch({ game, controls }) {
   const barred = (sentence) => panel("barred", h("p", {}, sentence), watching);
   if (game.is_removed) return barred(t("waiting.removed"));
   if (game.invited && !game.invited.includes(me?.id)) return barred(t("waiting.notInvited"));
+  if (isEmbedded) return panel("embedded", h("a", siteLink(gameAddress(game.id)), t("embed.sit")), watching);
   return panel(
     "choice",
     h("h2", {}, t("waiting.choice")),
@@ -59,14 +65,14 @@ function sitOrWatch({ game, controls }) {
 }
 
 function seats(scene) {
-  const { game, log, controls } = scene;
+  const { game, log, controls, absent } = scene;
   const isHost = hasHost(game) && game.you?.seat === game.host;
   const move = (action, body) => () => controls.move(game.version, action, body);
   const taken = (seat) =>
     h(
       "li",
       { "data-key": seat.player_id ?? seat.name },
-      nameplate(seat, game),
+      nameplate(seat, game, absent),
       isHost && seat.seat !== game.host && removeButton(seat, scene),
     );
   const free = () => h("li.free", {}, t("waiting.free"));

@@ -1,0 +1,17 @@
+// Invites a past opponent to a game for two.
+
+import { createGame } from "../api/games.js";
+import { busyWith } from "../dom/busy.js";
+import { h } from "../dom/elements.js";
+import { GUARDED } from "../dom/presses.js";
+import { t } from "../language.js";
+import { goToGame } from "../routes.js";
+import { USUAL_TURN_SECONDS } from "./fields.js";
+import { reporting } from "./notices.js";
+
+export function challengeButton(playerId, name, signal) {
+  const options = { max_seats: 2, invited: [playerId], turn_seconds: USUAL_TURN_SECONDS };
+  const challenge = async () => goToGame((await createGame(options, signal)).id);
+  const onclick = busyWith(() => reporting(challenge(), signal));
+  return h("button", { "data-key": playerId, onclick, ...GUARDED }, t("challenge.name", { name }));
+}

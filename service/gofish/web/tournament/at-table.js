@@ -1,0 +1,18 @@
+// A tournament as seen from one of its games.
+
+import { readTournament } from "../api/tournaments.js";
+import { t } from "../language.js";
+import { tableNumber } from "./facts.js";
+
+/** Resolves to `{name, place}`. The `place` words the round and the table, and is null for an earlier round's game. */
+export async function readSetting({ id, tournament_id }, signal) {
+  const { name, round, tables, games } = await readTournament(tournament_id, signal);
+  const table = tables.find(({ game_ids }) => game_ids.includes(id));
+  if (!table) return { name, place: null };
+  const parts = [
+    t("tables.round", { round }),
+    t("tables.table", { table: tableNumber(table, tables) }),
+    games > 1 && t("tables.gameOf", { number: table.game_ids.indexOf(id) + 1, games }),
+  ];
+  return { name, place: parts.filter(Boolean).join(" · ") };
+}
