@@ -63,6 +63,17 @@ def test_a_finish_is_counted_once_and_the_next_round_dealt_once(api, service, ba
         assert stored_games(store) == sorted([first["id"], seen["you"]["game_id"]])
 
 
+def test_a_join_at_another_worker_is_not_lost_at_any_step_of_a_start(api, service, each_step):
+    other_worker = service(signup_rate_limit=0)
+    for run in each_step:
+        ada, late = api.sign_up(), other_worker.sign_up()
+        tournament, replies = hold(ada, ada, bots=["easy"]), []
+        join = partial(act, late, tournament, "join")
+        run(partial(act, ada, tournament, "start"), lambda join=join, replies=replies: replies.append(join().ok))
+        seen = read(ada, tournament)
+        assert (seen["round"], len(seen["standings"])) == (1, 2 + len(replies))
+
+
 def test_a_removal_that_is_killed_at_any_step_empties_the_seat_or_does_nothing(api, each_step, recover):
     for run in each_step:
         ada, bo = api.sign_up(), api.sign_up()
