@@ -63,6 +63,18 @@ class Route:
         return self.blueprint.title() or "Other"
 
 
+_AFTER_A_FAILED_DELIVERY = """\
+Tried again for 3 days. A redirect is not followed. Other notices go on, unless your answer pauses them:
+
+- With `Retry-After`, in seconds or as a date, this notice waits at least that long, up to an hour.
+- A 429, 502, 503 or 504 with `Retry-After` pauses all deliveries for that long.
+- A 429, 502 or 504 without it pauses them for 1 s. The pause doubles, up to 30 s, until one succeeds.
+- A 410 pauses them for an hour, or until a restart.
+
+A pause drops no notice, though the 3 days still run. Afterwards deliveries go one at a time, and each success allows
+one more at once. Each worker pauses only when it gets such an answer itself."""
+
+
 def routes_of(app: Flask) -> list[Route]:
     return [
         Route(rule.rule, method, rule.endpoint.rpartition(".")[0], view, operation, access_to(view))
@@ -108,7 +120,7 @@ def describe_webhook() -> Schema:
         "requestBody": {"required": True, "content": {"application/json": notice}},
         "responses": {
             "2XX": {"description": "Accepted, if it comes within 10 s."},
-            "default": {"description": "Tried again for 3 days. A redirect is not followed."},
+            "default": {"description": _AFTER_A_FAILED_DELIVERY},
         },
     }
 

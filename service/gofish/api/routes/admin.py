@@ -102,6 +102,8 @@ def change_player(player_id: str, body: Data) -> Player:
     """Rename or suspend a player, lift a suspension, or make the player a managed one.
 
     Games that they have already joined keep the old name. Lifting a suspension brings their tokens back.
+
+    An `external_id` is refused with `external_id_taken` if another player has it, or this one has a different one.
     """
     return show_player(services().accounts.change(player_id, **body))
 
@@ -180,6 +182,8 @@ def organize_game(body: Data, query: Data) -> GameAndHeaders:
     """Open a game for some players.
 
     It seats all of them or none, and then the bots. No player has a host's powers in it, or can open a rematch.
+
+    A game with a `ladder` cannot be for `practice`.
     """
     return present_new(services().games.organize(Organize(**body), g.idempotency_key, query.get("after")), query)
 
@@ -192,6 +196,8 @@ def list_all_games(query: Data) -> GamePage:
 
     Newest first, as a watcher sees them. Without `player_id`, a game is listed once it has changed with an admin key
     set, and finished games are listed only if `status` asks for them.
+
+    Cancelled games are listed only with `player_id`, and games that have expired or are `unreadable` never are.
     """
     lists, paging = services().lists, (query.get("status"), query["limit"], query.get("cursor"))
     if "player_id" in query:

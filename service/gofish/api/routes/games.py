@@ -42,6 +42,8 @@ def create_game(body: Data, query: Data) -> GameAndHeaders:
     """Open a game.
 
     You take seat 0. Every field is optional: no body at all opens a private table for two. The id is the invitation.
+
+    A game with `invited` cannot be public. Nor can a `practice` game, whose `seed` may have 256 characters.
     """
     return present_new(services().games.create(g.principal, Open(**body), g.idempotency_key, query.get("after")), query)
 
@@ -54,6 +56,9 @@ def list_games(query: Data) -> GamePage:
 
     Newest first. Pass `next_cursor` as `cursor` until it is null. With `scope=turn&wait=25` the answer comes when
     you must move in any game, so one connection serves them all. `open` and `live` need no token.
+
+    Games that come or go between two pages cause no repeats or gaps. `invited` lists the newest 100 invitations, and at
+    most 5 from one player; older ones still stand.
     """
     lists, scope, paging = services().lists, query["scope"], (query["limit"], query.get("cursor"))
     if scope in ("open", "live"):
@@ -72,6 +77,9 @@ def read_game(game_id: str, query: Data) -> Game:
     With `wait=25&until=turn` the answer comes when you must move, so a whole client is: wait, move, repeat.
     When time runs out, the answer is the ordinary one. It has events only if you give `after`.
     Without a token you are a guest, and may watch a game that is not private.
+
+    `wait` without `after` is answered at the next event. `until=turn` is also answered if you lose your seat at a
+    waiting table, and for a host once the last invited player has declined.
     """
     after = query.get("after")
     if "wait" not in query:
@@ -98,6 +106,12 @@ def rematch(game_id: str, body: Data, query: Data) -> GameAndHeaders:
 
     The first call opens a game with the same rules, clock, hints and bots, and sets `rematch_id` on the old one.
     Later calls join it. The answer is the new game.
+
+    It has fresh cards and the first caller in seat 0, and each player keeps their `give_policy`. It invites only the
+    old game's players, except any whom the admin removed. A deleted player's seat stays empty, so the host seats a bot
+    or starts without it. It is private if the old game was, and otherwise unlisted. It is never rated.
+
+    If it is cancelled, the next call opens another. A game that the admin or a tournament opened has no rematch.
     """
     if_version, after = body.get("if_version"), query.get("after")
     snapshot = services().rematches.open_or_join(g.principal, game_id, if_version, g.idempotency_key, after)

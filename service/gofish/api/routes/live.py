@@ -39,6 +39,8 @@ def stream_game(game_id: str, query: Data) -> Response:
     connecting and one after every change; a comment comes every 7 s. `Last-Event-ID`, else `after`, says where to
     resume. The stream closes after the game's end, and a reconnect with nothing left to learn gets 204. In place of
     a 429 or a 503 it answers 200, sets `retry` and closes, since `EventSource` gives up on any other status.
+
+    A library that cannot set `Last-Event-ID` may send `?lastEventId=` in its place.
     """
     after = sse.resume_point(query.get("last_event_id", query.get("after")))
     first = services().games.read(g.principal, game_id, after)

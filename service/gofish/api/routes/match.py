@@ -30,6 +30,11 @@ def find_match(body: Data, query: Data) -> tuple[Game, int, dict[str, str]]:
 
     200 if one was waiting, and 201 if you opened it. It is public and has no hints. It starts when it is full, or
     at `starts_at`, when bots take the empty seats. If you are waiting there already, you get that table again.
+
+    Send an `Idempotency-Key`: without one, a second call after the table has started is a second game. To stop waiting,
+    leave. The bots are `medium`, and nobody has a host's powers. With the default rules and clock the game is rated on
+    the ladder `match`. If the admin has removed you from the table that is waiting, you get `not_invited` until it
+    starts or is cancelled.
     """
     snapshot = services().matchmaker.find_table(g.principal, Match(**body), g.idempotency_key, query.get("after"))
     game, headers = present_new(snapshot, query)

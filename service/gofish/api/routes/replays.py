@@ -34,6 +34,9 @@ def read_replay(game_id: str, query: Data) -> Replay:
 
     Each step is the deal, an ask or a lay, with the hands and books after it. Whoever may have the game's record may
     have this. A hint uses only what its seat had seen, and is given even in a game without hints.
+
+    Joins, leaves and time-outs between two moves open the later one's step. An end without a move is a step of its own.
+    If it came while a give was awaited, the unanswered ask is the step before, and has no `to_move`.
     """
     with _seat_checked():
         return services().replays.of_game(g.principal, game_id, query.get("seat"), inputs.language(query))
@@ -46,6 +49,9 @@ def replay_record(query: Data) -> Replay:
     """Get the replay of a saved record.
 
     The body is a record of up to 1 MiB, from this server or any other. It must verify, and nothing is stored.
+
+    One that does not verify is refused with the verifier's sentence, and a `pointer` such as `/events/13/cards/0`. A
+    record may have 120,000 values, which is more than a true one has.
     """
     try:
         with _seat_checked():

@@ -30,7 +30,7 @@ def join_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Take the next seat.
 
     The last seat taken starts the game. If you are seated already, that is fine, and a stand-in gives your seat back.
-    In a rated game it does so twice at most.
+    In a rated game or a tournament's it does so twice at most.
     """
     return act(game_id, commands.Join(**body), query)
 
@@ -73,7 +73,7 @@ def leave_game(game_id: str, body: Data, query: Data) -> GameAndHeaders:
     """Leave.
 
     Before the deal your seat is freed. After it a stand-in plays for you; join again before the end, or forfeit.
-    In a rated game, if you have made a move and everybody else has gone, this claims the win.
+    In a rated game or a tournament's, if you have made a move and everybody else has gone, this claims the win.
     """
     return act(game_id, commands.Leave(**body), query)
 
