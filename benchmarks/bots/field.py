@@ -50,6 +50,7 @@ def _by_style(style: int, position: Position, odds: Odds, asks: Asks) -> list[fl
 
 
 def rivals_for(seats: int) -> list[Rival]:
+    """`stingy` asks as `medium` does, and `earlier` as `hard` does after a shorter fit. `styles` has the others."""
     earlier = Path(__file__).with_name("earlier") / ("duel.json" if seats == 2 else "table.json")
     return [
         Rival("stingy", partial(_by_style, styles.SURE_FIRST)),

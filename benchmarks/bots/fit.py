@@ -1,4 +1,20 @@
-"""Fit the hard bot's weights by play: `python -m benchmarks.bots.fit duel`."""
+"""Fit the hard bot's weights by play: `python -m benchmarks.bots.fit duel`.
+
+Fit again after any change to the notes, odds or features. The constants in `notes.py`, `habits.py` and `odds.py` are
+set, not fitted. There are three sets of weights: `duel` for two seats, `table` for more, and `pairs` for when two cards
+make a book. Each command takes a few minutes on one core, and overwrites its file in `hard/weights/`:
+
+    pip install -r benchmarks/bots/requirements.txt
+    python -m benchmarks.bots.fit pairs
+    python -m benchmarks.bots.fit duel --start benchmarks/bots/earlier/duel.json
+    python -m benchmarks.bots.fit table --start benchmarks/bots/earlier/table.json
+
+The weights in `earlier/` come from this script without `--start`: `duel --rounds 60`, and the first save (round 360) of
+`table --rounds 1800`.
+
+The bot plays under all the rule options, against `easy`, `medium`, the scripted styles, itself and its earlier
+versions. The games have their own shuffles, so it never meets a deal of the engine's seeds.
+"""
 
 import argparse
 import json

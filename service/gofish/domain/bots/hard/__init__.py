@@ -1,4 +1,13 @@
-"""The hard bot: works out where the cards are, then weighs each ask's chance against what it gives away."""
+"""The hard bot: works out where the cards are, then weighs each ask's chance against what it gives away.
+
+`habits` judges from the public notes whether each rival keeps cards back. `odds` spreads the unseen cards over the
+hands and the stock to fit the notes and those habits, which gives each ask its chance of a hit. `network` turns the
+`features` of an ask into its worth, and the bot makes the ask that is worth the most.
+
+So it does not always take a card that it knows is there: asking shows everybody that it holds the rank, and three cards
+in the open go to whoever draws the fourth. It remembers nothing from one game to the next. Its notes are a watcher's,
+so under `steal_on_miss` it forgets which card was stolen from it.
+"""
 
 from random import Random
 
