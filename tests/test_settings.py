@@ -144,5 +144,5 @@ def test_compose_passes_every_setting_on():
 
 
 def test_the_manual_lists_every_setting():
-    listed = re.findall(r"^\| `GOFISH_(\w+)`", (ROOT / "docs/running.md").read_text(), re.MULTILINE)
+    listed = set(re.findall(r"`GOFISH_(\w+)`", (ROOT / "docs/settings.md").read_text()))
     assert sorted(listed) == sorted(field.name.upper() for field in fields(Settings))

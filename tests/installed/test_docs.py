@@ -1,6 +1,5 @@
 """The commands in the README and the manual, run as they are written."""
 
-import json
 import os
 import re
 import subprocess
@@ -46,13 +45,6 @@ def test_the_readmes_lines_play_a_game_to_its_end(instance):
     assert told[-1].startswith("The stock is empty.")
 
 
-def test_the_readmes_backend_lines_show_a_hand_and_the_feed():
-    with Instance(admin_key=ADMIN_KEY) as instance:
-        hand, notices = map(json.loads, run(blocks("README.md")[2], instance).splitlines())
-    assert len(hand) in (3, 7)  # She may be dealt a book.
-    assert notices == ["game.created", "game.started", "game.turn", "game.changed"]
-
-
 def test_the_example_script_plays_a_whole_game(instance):
     told = run(f"{ROOT}/examples/play.sh {instance.url}", instance)
     assert re.search(r"The stock is empty\..*\nAda: \d+ books\nMarlin: \d+ books\n$", told)
@@ -80,7 +72,7 @@ def test_the_backend_page_prints_what_it_says(after_the_readme):
     script = "".join(blocks("docs/backend.md"))
     with Instance(admin_key=ADMIN_KEY) as instance:
         if after_the_readme:
-            run("".join(blocks("README.md")[1:3]), instance)
+            run(blocks("README.md")[1], instance)
         assert run(script, instance).splitlines() == re.findall("^# (.*)", script, re.MULTILINE)
 
 
@@ -109,7 +101,7 @@ def test_the_push_recipe_tells_whoever_must_move():
 
 
 def test_the_manual_shows_the_example_that_the_browser_tests_run():
-    assert (ROOT / "examples/watch.html").read_text() in (ROOT / "docs/clients.md").read_text()
+    assert (ROOT / "examples/watch.html").read_text() in (ROOT / "docs/api.md").read_text()
 
 
 def test_the_variants_are_real_rules():
@@ -117,8 +109,14 @@ def test_the_variants_are_real_rules():
     assert len({RulesBody().load(read_body(variant.encode(), RulesBody())) for variant in variants}) == 4
 
 
+def test_the_readme_leads_to_every_page_and_shows_the_table():
+    readme = (ROOT / "README.md").read_text()
+    assert set(re.findall(r"\]\(docs/([\w-]+\.md)", readme)) == {page.name for page in (ROOT / "docs").glob("*.md")}
+    assert (ROOT / re.search(r'<img src="(.*?)"', readme)[1]).exists()
+
+
 def test_every_link_leads_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")):
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
