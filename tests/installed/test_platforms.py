@@ -46,6 +46,7 @@ class Dyno(Instance):
 
     def env(self):
         host = {"PORT": str(self.port), "REDIS_URL": self._redis_url, "TMPDIR": str(self.dir)}
+        host["XDG_DATA_HOME"] = str(self.dir)  # A developer's own games, from `make run`, would stop the start.
         return environment() | host | {"PATH": f"{PROGRAMS}:{environment()['PATH']}"}
 
 
