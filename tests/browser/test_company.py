@@ -26,7 +26,7 @@ RECORD_NOTIFICATIONS = """() => {
 
 def test_my_turn_and_an_invitation_reach_me_at_another_table_where_i_see_who_is_away(visit, api, ada, bo, cy):
     here = seated(bo, ada, **dealt(HANDS))
-    visitor = visit(ada)
+    visitor = visit(ada, presence=True)
     page, banner = visitor.page, visitor.page.locator("#banner")
     page.clock.install()
     online = {"seats": [{"seat": 0, "online": False}, {"seat": 1, "online": True}]}
@@ -39,14 +39,14 @@ def test_my_turn_and_an_invitation_reach_me_at_another_table_where_i_see_who_is_
         visitor.until(lambda: page.clock.fast_forward(10_000) or words in locator.text_content())
 
     page.unroute_all()
-    assert bo.read(here)
-    later(visitor.prompt, "Bo is thinking…")
+    with bo.stream(here):
+        later(visitor.prompt, "Bo is thinking…")
     expect(banner).to_be_empty()
 
     api.sign_up("<u>Di").create(invited=[ada.id])
-    later(banner, "Invitation<u>Di")
+    later(banner, "Invitationfrom <u>Di")
     there = seated(ada, cy, turn_seconds=3600, **dealt(HANDS))
-    later(banner, "Your turnCy+1")
+    later(banner, "Your turnagainst Cy+1")
     expect(banner.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
     expect(page).to_have_title("Your turn · Go Fish")
     banner.get_by_role("link").click()
@@ -86,8 +86,8 @@ def test_i_am_notified_only_if_i_have_asked_and_am_not_looking(visit, ada, bo, c
     cy.create(invited=[ada.id])
     later("shown.length > 1")
     turn, invitation = worker.evaluate("shown")
-    assert (turn["title"], invitation["title"], invitation["body"]) == ("Your turn", "Invitation", "Cy")
-    assert re.fullmatch(r"Bo · Time left: [\d:]+", turn["body"])
+    assert (turn["title"], invitation["title"], invitation["body"]) == ("Your turn", "Invitation", "from Cy")
+    assert re.fullmatch(r"against Bo · Time left: [\d:]+", turn["body"])
     worker.evaluate("bringUp(shown[0].data)")
     assert visitor.game["id"] == game["id"]
 

@@ -16,6 +16,8 @@ SMALLEST = {"width": 320, "height": 553}
 UNHURRIED = {"turn_seconds": 3600, "pause_seconds": 3600}
 SHORT_GAMES = {"rules": {"hand_size": 10, "end": "stock_or_hand"}}
 SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > innerWidth"
+COUNT_WAKE_LOCKS = """window.wakeLocks = 0;
+navigator.wakeLock.request = async () => (wakeLocks++, { release: () => wakeLocks-- });"""
 
 
 def at(visitor, tournament, view=""):
@@ -46,6 +48,7 @@ def has_round_ended_by_leaving(tournament, *players):
 def test_an_organizer_opens_runs_and_ends_one(visit, api, ada, bo):
     visitor = visit(ada, viewport=SMALLEST)
     page, entrants = visitor.page, visitor.page.locator(".entrants")
+    codes = visitor.requests(r"qr\.svg")
     page.goto("/")
     page.get_by_role("link", name="Hold a tournament").click()
     expect(page.get_by_label("Name of the tournament")).to_have_value("Ada’s tournament")
@@ -73,6 +76,8 @@ def test_an_organizer_opens_runs_and_ends_one(visit, api, ada, bo):
     expect(invitation.locator("#link")).to_have_text(page.url)
     expect(invitation).to_contain_text("with no name asked. Whoever can watch can also join, until entry is closed.")
     visitor.until(lambda: invitation.get_by_role("img").evaluate("(code) => code.naturalWidth"))
+    # Behind a proxy, only the referrer tells the server which address to encode.
+    assert codes[0].headers["referer"] == page.url.partition("#")[0]
 
     namesake, pest = api.sign_up("Bo"), api.sign_up("<i>Pest")
     for each in bo, namesake, pest:
@@ -122,7 +127,7 @@ def test_a_newcomer_is_brought_to_each_game_and_back_and_can_return_after_a_forf
         page.evaluate("location.hash = '#/me'")
     assert act(ada, tournament, "start").ok
     game = dealt_to(cy, tournament)
-    expect(page.locator(".stock")).to_contain_text("Round 1 · Table 1")
+    expect(page.locator(".stock")).to_contain_text("Round 1 Table 1")
     assert visitor.game["id"] == game["id"]
     expect(page.locator(".rules")).to_contain_text("you lose your seat at once if you miss your very first move")
 
@@ -151,7 +156,7 @@ def test_a_newcomer_is_brought_to_each_game_and_back_and_can_return_after_a_forf
     visitor.button("Come back").click()
     expect(status(visitor)).to_contain_text("Round 2 starts")
     assert act(ada, tournament, "start").ok
-    expect(page.locator(".stock")).to_contain_text("Round 2 · Table 1")
+    expect(page.locator(".stock")).to_contain_text("Round 2 Table 1")
 
 
 def test_a_tables_next_game_follows_without_a_press(visit, ada, bo):
@@ -181,12 +186,17 @@ def test_a_no_show_and_a_latecomer_are_told_where_they_stand(visit, api, ada, bo
     expect(status(visitor)).to_contain_text("1 table is still playing.")
 
 
-def test_whoever_has_the_bye_is_told_so(visit, ada, bo, cy):
+def test_whoever_has_the_bye_is_told_so_and_their_screen_stays_on(visit, ada, bo, cy):
     tournament = started(ada, ada, bo, cy, **UNHURRIED)
     [[entrant]] = [table["entrants"] for table in tournament["tables"] if len(table["entrants"]) == 1]
-    visitor = at(visit([ada, bo, cy][entrant]), tournament)
+    visitor = visit([ada, bo, cy][entrant])
+    visitor.page.add_init_script(COUNT_WAKE_LOCKS)
+    at(visitor, tournament)
     expect(status(visitor)).to_contain_text("You have a bye in round 1")
     expect(status(visitor)).to_contain_text("get 1 point for it. 1 table is still playing.")
+    assert visitor.page.evaluate("wakeLocks") == 1
+    assert act(ada, tournament, "end").ok
+    visitor.until(lambda: visitor.page.evaluate("wakeLocks") == 0)
 
 
 def test_a_projector_shows_live_standings_that_fit_and_lead_to_each_game(visit, api, ada):

@@ -19,6 +19,10 @@ _DROP = """([name, text]) => {
     dataTransfer.items.add(new File([text], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
 }"""
+_NOBODY_IS_AWAY = """{
+    const ask = fetch;
+    window.fetch = async (url, init) => (url.includes("/presence?") ? Response.json({ seats: [] }) : ask(url, init));
+}"""
 _HIDEABLE = "Object.defineProperty(document, 'hidden', { get: () => window.isHidden ?? false })"
 
 
@@ -26,10 +30,11 @@ class Visitor:
     """Keyword arguments are those of a Playwright context.
 
     A guarded control that has just come under the pointer or the focus takes no press for a moment. That guard is
-    switched off unless `settling` is set.
+    switched off unless `settling` is set. Nobody is shown as away unless `presence` is set, since a player of the API
+    who is silent for 20 s of the real clock would be.
     """
 
-    def __init__(self, browser, url, player=None, pace="instant", settling=False, **options):
+    def __init__(self, browser, url, player=None, pace="instant", settling=False, presence=False, **options):
         remembered = {"pace": pace, "player": player and _profile(player)}
         items = [{"name": f"gofish.{name}", "value": json.dumps(value)} for name, value in remembered.items()]
         storage = {"cookies": [], "origins": [{"origin": url, "localStorage": items}]}
@@ -41,6 +46,8 @@ class Visitor:
         context.add_init_script(_HIDEABLE)
         if not settling:
             context.add_init_script(_SETTLE_AT_ONCE)
+        if not presence:
+            context.add_init_script(_NOBODY_IS_AWAY)
         self.page = context.new_page()
         self.errors = []
         self._expected_failures = []
@@ -48,9 +55,6 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
 
     def _note(self, message):
-        # The page asks who is there every few seconds, and any game may end while that question is on its way.
-        if message.location["url"].partition("?")[0].endswith("/presence") and "409" in message.text:
-            return
         if message.type == "error" and not any(re.search(each, message.text) for each in self._expected_failures):
             self.errors.append(f"{message.text} ({message.location['url']})")
 

@@ -28,10 +28,12 @@ export function drawBanner(turns, invitations) {
   redraw(document.querySelector("#banner"), games.length > 0 && banner(games, dismiss));
   if (!games.length || announced === keyOf(games[0])) return;
   announced = keyOf(games[0]);
-  announce(`${headlineOf(games[0])}: ${rivalsOf(games[0])}`);
+  announce(`${headlineOf(games[0])} ${companyOf(games[0])}`);
 }
 
 export const headlineOf = ({ turn }) => t(turn ? "yourTurn" : "invitation");
+
+export const companyOf = (game) => t(game.turn ? "banner.with" : "banner.from", { names: rivalsOf(game) });
 
 const banner = ([game, ...others], dismiss) =>
   h(
@@ -42,7 +44,7 @@ const banner = ([game, ...others], dismiss) =>
       { href: gameAddress(game.id) },
       game.turn?.deadline && clock(game, false),
       h("strong", {}, headlineOf(game)),
-      h("bdi.name", {}, rivalsOf(game)),
+      h("span.name", {}, companyOf(game)),
       others.length > 0 && h("span", { title: t("banner.more", { count: others.length }) }, `+${others.length}`),
     ),
     h("button", { onclick: dismiss, "aria-label": t("banner.dismiss") }, "×"),

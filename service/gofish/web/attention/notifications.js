@@ -3,12 +3,11 @@
 import { secondsUntil } from "../api/server-time.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
-import { rivalsOf } from "../parts/game-list.js";
 import { showNotice } from "../parts/notices.js";
 import { gameAddress } from "../routes.js";
 import { canRemember, recall, remember } from "../storage.js";
 import { digits } from "../table/clock.js";
-import { headlineOf, keyOf } from "./banner.js";
+import { companyOf, headlineOf, keyOf } from "./banner.js";
 
 // Android shows a notification only through a service worker.
 const WORKER = "/web/attention/notification-worker.js";
@@ -39,7 +38,7 @@ export function notifyOfGames(turns, invitations) {
   for (const game of [...turns, ...invitations]) {
     const deadline = game.turn?.deadline;
     const timeLeft = deadline && `${t("clock")}: ${digits(Math.ceil(secondsUntil(deadline)))}`;
-    notify(keyOf(game), game.id, headlineOf(game), [rivalsOf(game), timeLeft].filter(Boolean).join(" · "));
+    notify(keyOf(game), game.id, headlineOf(game), [companyOf(game), timeLeft].filter(Boolean).join(" · "));
   }
 }
 

@@ -1,6 +1,7 @@
 // Asks a guest for a name, at the moment when they choose to play.
 
 import { announcePlayer, signUp } from "../api/player.js";
+import { Problem } from "../api/request.js";
 import { site } from "../api/site.js";
 import { whileBusy } from "../dom/busy.js";
 import { h } from "../dom/elements.js";
@@ -25,7 +26,7 @@ export function askNameThen(words, play) {
     await play().catch((error) => (failure = error));
     // This shows the screen afresh, for the new player, and clears any notice.
     announcePlayer();
-    if (failure) showProblem(failure);
+    if (failure instanceof Problem) showProblem(failure);
   }
 
   function onsubmit(event) {

@@ -12,6 +12,7 @@ import { explainTable } from "../parts/help.js";
 import { keepLinkSuggestion } from "../parts/keep-link.js";
 import { explain } from "../parts/notices.js";
 import { aboutPanel, invitationPanel } from "../tournament/about.js";
+import { screenKeeper } from "../tournament/awake.js";
 import { TournamentControls } from "../tournament/controls.js";
 import { entrantNames, stageOf } from "../tournament/facts.js";
 import { organizerPanel } from "../tournament/organizer.js";
@@ -26,6 +27,7 @@ export async function showTournament(root, { tournamentId, projector }, signal, 
   const feed = new TournamentFeed(tournamentId, onTournament, signal);
   const controls = new TournamentControls(feed, draw, signal);
   const keepLink = keepLinkSuggestion(draw);
+  const keepScreenOn = screenKeeper(signal);
   let wasWithdrawn = false;
   let withdrawal = null;
   let announced = null;
@@ -36,6 +38,7 @@ export async function showTournament(root, { tournamentId, projector }, signal, 
     wasWithdrawn = isWithdrawn;
     if (isNews) withdrawal = null;
     draw();
+    keepScreenOn(!isOver(tournament) && (isProjector || tournament.you?.status === "active"));
     if (isProjector) return;
     attention.bringToGame(tournament);
     if (!isNews) return;

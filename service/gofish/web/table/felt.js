@@ -55,7 +55,7 @@ function stock({ game: { stock_count: count, ladder }, event, setting }) {
     h("div.pile", { "data-pile": STOCK, "aria-hidden": "true" }, layers),
     h("p", {}, t("stock", { count })),
     ladder && h("p.tag", {}, t("rated")),
-    setting?.place && h("p.place", {}, setting.place),
+    setting?.place && h("p.place", {}, setting.place.map((part) => h("span", {}, `${part} `))),
     event?.type === "missed" &&
       h("p.splash", { "data-key": event.seq, "aria-hidden": "true" }, icon("fish"), t("say.goFish")),
   );

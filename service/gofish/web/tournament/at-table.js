@@ -4,7 +4,7 @@ import { readTournament } from "../api/tournaments.js";
 import { t } from "../language.js";
 import { tableNumber } from "./facts.js";
 
-/** Resolves to `{name, place}`. The `place` words the round and the table, and is null for an earlier round's game. */
+/** Resolves to `{name, place}`. The `place` lists the round, table and game, or is null for an earlier round's game. */
 export async function readSetting({ id, tournament_id }, signal) {
   const { name, round, tables, games } = await readTournament(tournament_id, signal);
   const table = tables.find(({ game_ids }) => game_ids.includes(id));
@@ -14,5 +14,5 @@ export async function readSetting({ id, tournament_id }, signal) {
     t("tables.table", { table: tableNumber(table, tables) }),
     games > 1 && t("tables.gameOf", { number: table.game_ids.indexOf(id) + 1, games }),
   ];
-  return { name, place: parts.filter(Boolean).join(" · ") };
+  return { name, place: parts.filter(Boolean) };
 }

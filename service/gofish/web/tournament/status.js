@@ -34,7 +34,9 @@ export function statusSentences(scene) {
     if (status === "cancelled") return [t("tournament.cancelled")];
     if (status === "finished") return outcome(scene);
     if (you?.status === "removed") return [t("tournament.removed"), t("tournament.removed.about")];
-    if (you?.status === "withdrawn") return [t("tournament.withdrawn"), withdrawal && t(`withdrawal.${withdrawal}`)];
+    if (you?.status === "withdrawn") {
+      return [t("tournament.withdrawn"), withdrawal && t(`withdrawal.${withdrawal}`), progress(tournament)];
+    }
     if (you?.status === "active") return forEntrant(scene);
     const bar = entryBar(tournament);
     return [progress(tournament), bar ? t(`entry.${bar}`) : status === "playing" && t("entry.latecomers")];
