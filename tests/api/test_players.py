@@ -51,7 +51,7 @@ def test_one_players_secret_does_not_open_another(ada, bo):
 def test_the_scheme_is_read_in_any_case_and_a_token_never_from_the_url(api, ada):
     assert api.call("GET", ME, headers={"Authorization": f"bearer  {ada.token}"}).status == 200
     game = ada.create()
-    assert api.get(game, token=ada.token).status == 401
+    assert (api.call("GET", ME, token=ada.token).status, api.get(game, token=ada.token).status) == (401, 422)
     assert api.get(game, "stream", ticket=ada.token).status == 401
 
 

@@ -92,7 +92,7 @@ def changed(edit):
             ".rules.lucky_draw is missing",
         ),
         (changed(lambda record: record["rules"].update({"a/b": 1})), "/rules", '.rules."a/b" is unknown'),
-        (changed(lambda record: record.update(format=4)), "/format", ".format is 4"),
+        (changed(lambda record: record.update(format=99)), "/format", ".format is 99"),
         (b'{"format": 1}', "/id", ".id is missing"),
         (b"", "", "This is not a game's record: it is empty."),
         (b"seat=1", "", "This is not a game's record: it is not JSON"),
