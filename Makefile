@@ -8,7 +8,7 @@ STORE_SUITES := tests/api tests/services tests/jobs
 # Tests start hundreds of processes, and each would otherwise compile the service anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-servers test-browser test-cluster test-installed test-bots test-release test-clients test-stores lint bench bench-live bench-feed bench-streams bench-replay bench-results bench-greed bench-tournaments bench-bots soak fuzz openapi pins
+.PHONY: run test test-servers test-browser test-cluster test-installed test-bots test-release test-clients test-stores lint bench bench-live bench-feed bench-streams bench-replay bench-results bench-greed bench-tournaments bench-failover bench-bots soak fuzz openapi pins
 
 run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
@@ -81,6 +81,9 @@ bench-results: .venv/test.installed  ## What results and ladders cost
 
 bench-tournaments: .venv/test.installed  ## What a tournament of 128 costs a worker, a bystander and Redis
 	$(BIN)/python -m benchmarks.server_tournaments
+
+bench-failover: .venv/test.installed  ## How soon the service is back after a promotion, or the loss of a replica
+	$(BIN)/python -m benchmarks.failover
 
 bench-bots: .venv/dev.installed  ## A tournament's gain from two jobs, and the learning environment's speed
 	$(BIN)/python -m benchmarks.tournament

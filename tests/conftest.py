@@ -65,7 +65,7 @@ def service(store, redis_server, monkeypatch, request):
 
     yield make
     for backend in backends:
-        backend.waiters.close()
+        backend.services.waiters.close()
         backend.store.subscriber.close()
         backend.store.redis.close()
 

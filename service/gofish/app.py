@@ -19,12 +19,7 @@ from gofish.jobs.tournaments import TournamentJob
 from gofish.jobs.webhook import WebhookJob
 from gofish.jobs.webhook_client import WebhookClient
 from gofish.jobs.webhook_throttle import MAX_IN_FLIGHT
-from gofish.services.feed.relay import Relay
-from gofish.services.games.commit import Committer
-from gofish.services.live.waiters import Waiters
-from gofish.services.players.cleanup import Cleanups
 from gofish.services.registry import Services
-from gofish.services.results.recorder import Recorder
 from gofish.settings import Settings, read_settings, setting_warnings
 from gofish.store.redis.factory import create_client
 from gofish.store.repositories import Store
@@ -41,13 +36,7 @@ class Backend:
     store: Store
     services: Services
     jobs: Jobs
-    # Tests drive these parts by hand, in place of the jobs.
-    committer: Committer
-    waiters: Waiters
-    clock_job: ClockJob
-    cleanups: Cleanups
-    relay: Relay
-    recorder: Recorder
+    clock_job: ClockJob  # Tests drive it by hand, in place of its thread.
 
 
 def create_app() -> Flask:
@@ -105,8 +94,7 @@ def create_backend(settings: Settings) -> Backend:
         webhook_job = WebhookJob(store.deliveries, client.send, settings.webhook_url, services.webhook_due)
         jobs.append(Job(webhook_job.run, services.webhook_due.set, is_awaited=True))
     runner = Jobs(jobs, services.monitor.risks, on_stop=(services.waiters.close, store.subscriber.close))
-    by_hand = (services.committer, services.waiters, clock_job, services.cleanups, services.relay, services.recorder)
-    return Backend(settings, store, services, runner, *by_hand)
+    return Backend(settings, store, services, runner, clock_job)
 
 
 def _open_store(settings: Settings) -> Store:

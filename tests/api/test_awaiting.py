@@ -34,9 +34,9 @@ def listed(player, scope):
 def held(player, scope, backend):
     """A list that is being held. Its result must come long before its time is up."""
     with ThreadPoolExecutor(1) as pool:
-        before = backend.waiters._count
+        before = backend.services.waiters._count
         reply = pool.submit(player.call, "GET", "/v1/games", scope=scope, wait=60)
-        eventually(lambda: backend.waiters._count > before)
+        eventually(lambda: backend.services.waiters._count > before)
         yield lambda: reply.result(30)
 
 
@@ -138,7 +138,7 @@ def test_a_list_that_stays_empty_is_an_ordinary_answer(ada, backend):
     empty = {"games": [], "next_cursor": None}
     assert ada.games(scope="turn", wait=0.05) == empty
     with held(ada, "invited", backend) as reply:
-        backend.waiters.close()
+        backend.services.waiters.close()
         assert reply().ok == empty
 
 
@@ -160,7 +160,7 @@ def test_the_host_who_waits_for_their_turn_is_woken_when_the_last_guest_declines
     game = ada.create(invited=[bo.id, cy.id], max_seats=3)
     with ThreadPoolExecutor(1) as pool:
         reply = pool.submit(ada.read, game, wait=60, until="turn")
-        eventually(lambda: backend.waiters._count)
+        eventually(lambda: backend.services.waiters._count)
         bo.post(game, "decline")
         cy.post(game, "decline")
         assert reply.result(30)["invited"] == [ada.id]
@@ -172,7 +172,7 @@ def test_a_seated_guest_who_waits_for_their_turn_is_not_woken_by_a_refusal(ada, 
     cy.post(game, "decline")
     with ThreadPoolExecutor(1) as pool:
         reply = pool.submit(bo.read, game, wait=60, until="turn", after=0)
-        eventually(lambda: backend.waiters._count)
+        eventually(lambda: backend.services.waiters._count)
         ada.post(game, "leave")
         bo.post(game, "leave")
         assert reply.result(30)["version"] > game["version"] + 2

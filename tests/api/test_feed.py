@@ -110,7 +110,7 @@ def test_a_held_read_is_answered_by_the_next_notice(admin, ada, backend, query):
     assert read_feed(admin, wait=0.05, **query).ok["notices"] == []
     with ThreadPoolExecutor(1) as pool:
         reply = pool.submit(read_feed, admin, wait=60, **query)
-        eventually(lambda: backend.waiters._count)
+        eventually(lambda: backend.services.waiters._count)
         game = ada.create()
         relay_all(backend)
         assert versions_told(reply.result(30).ok["notices"]) == {game["id"]: 1}
@@ -218,7 +218,7 @@ def test_types_narrows_the_feed_and_its_cursor_still_moves(admin, ada, bo, backe
     assert first["notices"] == [] and first["next_cursor"] != "0"
     with ThreadPoolExecutor(1) as pool:
         reply = pool.submit(read_feed, admin, types="game.ended", cursor=first["next_cursor"], wait=60)
-        eventually(lambda: backend.waiters._count)
+        eventually(lambda: backend.services.waiters._count)
         for player, action in ((ada, "leave"), (bo, "claim")):
             player.post(game, action)
             relay_all(backend)

@@ -48,7 +48,7 @@ def test_a_repeat_is_a_replay_even_with_a_version_that_it_made_stale(ada, bo, ol
 
 
 def test_a_failure_between_its_two_steps_is_mended_by_a_repeat(ada, old, backend, monkeypatch):
-    real_commit = backend.committer.commit
+    real_commit = backend.services.committer.commit
 
     def failing_on_the_old_game(game_id, *rest):
         if game_id == old["id"]:
@@ -56,7 +56,7 @@ def test_a_failure_between_its_two_steps_is_mended_by_a_repeat(ada, old, backend
         return real_commit(game_id, *rest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(backend.committer, "commit", failing_on_the_old_game)
+        patch.setattr(backend.services.committer, "commit", failing_on_the_old_game)
         assert ada.post(old, "rematch", key="k").status == 503
     new = ada.post(old, "rematch", key="k").ok
     assert (ada.read(old)["rematch_id"], len(ada.games()["games"])) == (new["id"], 2)

@@ -27,10 +27,13 @@ def test_a_frozen_shard_fails_no_other_shards_relay():
         eventually(lambda: len(backend.store.redis._owners) == 16_384)
         for node in cluster.nodes[frozen::3]:  # With its replica, so that none takes over.
             node.process.send_signal(signal.SIGSTOP)
-        backend.relay.consume(backend.relay.fresh.take_due())
+        backend.services.relay.consume(backend.services.relay.fresh.take_due())
         told = versions_told(whole_feed(replace(api, token=ADMIN_KEY)))
         assert told.keys() == {game_id for game_id, shard in shards.items() if shard != frozen}
         # What failed is left to the other job, so it does not hold up the next round.
         stuck = {number for number in partitions if shard_of(keys.PARTITIONS[number].outbox) == frozen}
-        assert (backend.relay.fresh.take_due(), set(eventually(backend.relay.retries.take_due))) == ([], stuck)
+        assert (backend.services.relay.fresh.take_due(), set(eventually(backend.services.relay.retries.take_due))) == (
+            [],
+            stuck,
+        )
         assert backend.services.monitor.backlog() is None

@@ -78,7 +78,7 @@ def test_one_players_damaged_results_cost_the_other_nothing(admin, ada, bo, back
     assert ada.call("GET", f"/v1/players/me/{'results' if damage == 'results' else 'stats'}").code == "unreadable"
     store.delete(results, totals)
     record_all(backend)
-    assert (stats_of(ada)["won"], stats_of(bo)["lost"], backend.recorder.scan()) == (1, 1, [])
+    assert (stats_of(ada)["won"], stats_of(bo)["lost"], backend.services.recorder.scan()) == (1, 1, [])
 
 
 def test_a_damaged_result_leaves_the_rest_of_the_page(played, ada, store):

@@ -33,7 +33,7 @@ def test_each_finish_counts_once(api, admin, backend, each_step, interruption):
         rivals = {"another worker": partial(record_all, backend), "another game": another_game}
         run(partial(record_all, backend), rivals.get(interruption))
         record_all(backend)
-        assert backend.recorder.scan() == []
+        assert backend.services.recorder.scan() == []
         check_against_games(admin, [ada, bo], games)
 
 

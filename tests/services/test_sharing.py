@@ -72,7 +72,7 @@ def test_held_reads_take_no_place_from_their_player_and_keep_no_events(ada, back
     before, count = events_in_memory(), 2 * MAX_RUNNING
     with ThreadPoolExecutor(count) as pool:
         held = [pool.submit(ada.read, game, after=0, until="turn", wait=60) for _ in range(count)]
-        eventually(lambda: backend.waiters._count == count)
+        eventually(lambda: backend.services.waiters._count == count)
         assert ada.post(game, "bots").status == 200
         kept = events_in_memory() - before
         ada.post(game, "start")

@@ -156,7 +156,7 @@ def test_a_change_that_the_replica_lacks_is_neither_relayed_nor_recorded(admin, 
     cut()
     assert ada.post(game, "claim").code == "unavailable"
     partition = keys.partition_of(game["id"])
-    for consumer in (backend.relay, backend.recorder):
+    for consumer in (backend.services.relay, backend.services.recorder):
         consumer.consume([partition.number])
     lengths = [pair.primary.client.xlen(key) for key in (partition.outbox, partition.finishes, keys.FEED)]
     assert (lengths, pair.primary.client.keys("*ladder*")) == ([1, 1, notices], [])

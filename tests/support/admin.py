@@ -43,7 +43,7 @@ def finish_cleanups(backend, within=10**13):
     with patch.object(cleanup, "JOIN_MILLIS", 0):
         while tasks := backend.store.redis.one(command("ZRANGE", CLEANUPS, 0, until, "BYSCORE")):
             backend.store.cleanups.reschedule(Cleanup(*tasks[0].decode().split(":")), due_in=0)
-            backend.cleanups.work_on_next()
+            backend.services.cleanups.work_on_next()
 
 
 def every_value(store):

@@ -15,7 +15,7 @@ def make_overdue(backend, game, millis=1):
         draft.update(deadline=stored.now - millis)
         return draft
 
-    backend.committer.commit(game["id"], backdate)
+    backend.services.committer.commit(game["id"], backdate)
 
 
 def sweep(backend):

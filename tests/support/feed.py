@@ -6,7 +6,7 @@ from collections import defaultdict
 def relay_all(backend):
     """Do the relay job's work in an in-process service."""
     while waiting := list(backend.store.outboxes.ages()):
-        backend.relay.consume(waiting)
+        backend.services.relay.consume(waiting)
 
 
 def read_feed(admin, **query):

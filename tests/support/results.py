@@ -7,8 +7,8 @@ from tests.support.admin import organize
 
 def record_all(backend):
     """Do the results job's work in an in-process service."""
-    if waiting := backend.recorder.scan():
-        while waiting := backend.recorder.consume(waiting):
+    if waiting := backend.services.recorder.scan():
+        while waiting := backend.services.recorder.consume(waiting):
             pass
 
 
