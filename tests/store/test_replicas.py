@@ -186,9 +186,9 @@ def test_a_silent_replica_is_given_up_and_is_waited_for_again_once_it_is_back(ap
     cut()
     assert ada.post(game, "ask", key="k", rank="8").code == "unavailable"
     # Now that the worker knows, it stores no further change.
-    players = pair.primary.client.keys("*:player")
+    players = set(pair.primary.client.keys("*:player"))
     assert {reply.status for reply in at_once([lambda: api.call("POST", "/v1/players", b"name=A")] * 8)} == {503}
-    assert (pair.primary.client.keys("*:player"), readiness(api)) == (players, 200)
+    assert (set(pair.primary.client.keys("*:player")), readiness(api)) == (players, 200)
 
     monkeypatch.setattr(replicas, "SECONDS_OF_PATIENCE", 0)
     eventually(lambda: ada.post(game, "ask", key="k", rank="8").status == 200)
