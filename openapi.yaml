@@ -3106,7 +3106,8 @@ paths:
       tags:
       - Tournaments
       summary: Open a tournament
-      description: You are its organizer, and play only if you join it. A player may hold 10 that are not over.
+      description: You are its organizer, and play only if you join it. A player may hold 10 that are not over, and open 200
+        in a day.
       security:
       - token: []
       - admin_key: []
@@ -9883,14 +9884,14 @@ components:
         title: Too many games
         status: 409
         code: too_many_games
-        detail: Finish or leave one.
+        detail: Finish or leave one, or wait a day.
     too_many_tournaments:
       value:
         type: /docs#too_many_tournaments
         title: Too many tournaments
         status: 409
         code: too_many_tournaments
-        detail: End one of those that you hold.
+        detail: End one that you hold, or wait a day.
     too_many_changes:
       value:
         type: /docs#too_many_changes

@@ -61,8 +61,8 @@ _Codes = (
         "External id taken",
         "Use the player who has it, or delete that player first.",
     ]
-    | Annotated[Literal["too_many_games"], 409, "Too many games", "Finish or leave one."]
-    | Annotated[Literal["too_many_tournaments"], 409, "Too many tournaments", "End one of those that you hold."]
+    | Annotated[Literal["too_many_games"], 409, "Too many games", "Finish or leave one, or wait a day."]
+    | Annotated[Literal["too_many_tournaments"], 409, "Too many tournaments", "End one that you hold, or wait a day."]
     | Annotated[Literal["too_many_changes"], 409, "Too many changes", "Carry on as you are, or open a new game."]
     | Annotated[Literal["invalid_target"], 422, "Invalid target", "Choose one of the seats that `detail` names."]
     | Annotated[Literal["rank_not_held"], 422, "Rank not held", "Choose a rank from `you.can`."]

@@ -93,9 +93,26 @@ def test_a_player_holds_ten_that_are_not_over_and_the_admin_any_number(ada, admi
     assert store.zcard(keys.of_tournament_list(ada.id)) == 10
     assert act(ada, held[0], "end").ok["status"] == "cancelled"
     assert hold(ada)
-    store.zadd(keys.of_held_tournaments(ada.id), {held[1]["id"]: 1})  # as if it had expired
+    store.zadd(keys.of_organizer(ada.id)[0], {held[1]["id"]: 1})  # as if it had expired
     assert hold(ada)
     assert [hold(admin)["organizer_id"] for _ in range(11)] == [None] * 11
+
+
+def test_a_player_opens_200_in_the_day_from_their_first_and_a_repeat_does_not_count(ada, bo, store):
+    def open_one(key):
+        return ada.call("POST", "/v1/tournaments", {"name": "x"}, key=key)
+
+    opened = keys.of_organizer(ada.id)[1]
+    first = open_one("first").ok
+    assert 0 < store.ttl(opened) <= 86_400
+    store.set(opened, 199, ex=1000)
+    assert (open_one("first").ok["id"], open_one("last").status) == (first["id"], 201)
+    refusal = open_one("one too many")
+    assert (refusal.code, "200 tournaments" in refusal.json["detail"]) == ("too_many_tournaments", True)
+    assert (store.zcard(keys.of_tournament_list(ada.id)), store.ttl(opened) <= 1000) == (2, True)
+    assert (open_one("first").ok["id"], hold(bo)["status"]) == (first["id"], "waiting")
+    store.delete(opened)  # as if the day had ended
+    assert open_one("one too many").status == 201
 
 
 def test_the_list_has_what_i_hold_or_have_joined_newest_first(ada, bo, admin):

@@ -55,7 +55,7 @@ class Entrants(Crowd):
         self.finished = []
 
     def _play_games(self, table):
-        rng, organizer = Random(table), self.players[0]
+        rng, organizer = Random(table), self.admin  # The soak opens more tournaments than a player may in a day.
         for number in count():
             tournament = self._post(organizer, "/v1/tournaments", _OPTIONS, f"tournament-{number}")
             path = f"/v1/tournaments/{tournament['id']}"

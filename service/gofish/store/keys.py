@@ -115,9 +115,9 @@ def of_tournament(tournament_id: str) -> tuple[str, str]:
     return f"gofish:{{tournaments}}:{tournament_id}:state", f"gofish:{{tournaments}}:{tournament_id}:receipts"
 
 
-def of_held_tournaments(organizer_id: str) -> str:
-    """The player's tournaments that are not over, by when each would expire."""
-    return f"gofish:{{tournaments}}:held:{organizer_id}"
+def of_organizer(player_id: str) -> tuple[str, str]:
+    """The player's tournaments that are not over, by when each would expire; and how many they have opened today."""
+    return f"gofish:{{tournaments}}:held:{player_id}", f"gofish:{{tournaments}}:opened:{player_id}"
 
 
 def of_tournament_list(player_id: str) -> str:

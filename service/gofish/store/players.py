@@ -191,7 +191,7 @@ class PlayerRepository:
             keys.of_deleted(player_id),
         )
         self._client.one(command("UNLINK", *names))
-        self._client.one(command("UNLINK", keys.of_held_tournaments(player_id)))
+        self._client.one(command("UNLINK", *keys.of_organizer(player_id)))
 
     def count_address(self, address: str) -> Usage:
         """Count a sign-up or a wrong token against this address's rate limit."""

@@ -19,7 +19,7 @@ from gofish.store.redis.client import RedisClient, unreadable
 # A lease is as long, so leasing a tournament also schedules the next look.
 LOOK_MILLIS = 10_000
 
-SaveOutcome = Literal["saved", "lost", "too_many"]
+SaveOutcome = Literal["saved", "lost", "too_many", "too_many_today"]
 
 _LOAD = Script("load_tournament")
 # A save is never sent twice. The second copy would report a lost race, and the change would be decided again.
@@ -54,6 +54,13 @@ class NewReceipt(NamedTuple):
     most: int  # It is not stored if its quota has this many already. 0 is no limit.
 
 
+class OrganizerLimits(NamedTuple):
+    """On the tournaments that one player opens."""
+
+    held: int  # that are not over
+    a_day: int  # in the 24 hours from the first
+
+
 class TournamentRepository:
     def __init__(self, client: RedisClient, keep: Millis) -> None:
         self._client = client
@@ -69,19 +76,23 @@ class TournamentRepository:
         return StoredTournament(micros, state, packed[:REVISION_BYTES], receipt and formats.unpack(Receipt, receipt))
 
     def save(
-        self, loaded: StoredTournament, state: TournamentState, receipt: NewReceipt | None, max_held: int = 0
+        self,
+        loaded: StoredTournament,
+        state: TournamentState,
+        receipt: NewReceipt | None,
+        limits: OrganizerLimits | None = None,
     ) -> SaveOutcome:
-        """Store the receipt, and the state if its version is new. `max_held` limits a new tournament's organizer."""
+        """Store the receipt, and the state if its version is new. `limits` apply only to a new tournament."""
         is_changed = not loaded.state or state.version != loaded.state.version
         call = _SAVE(
-            (*keys.of_tournament(state.id), keys.TOURNAMENTS_DUE, keys.of_held_tournaments(state.organizer_id or "")),
+            (*keys.of_tournament(state.id), keys.TOURNAMENTS_DUE, *keys.of_organizer(state.organizer_id or "")),
             loaded.revision,
             formats.pack_state(state) if is_changed else "",
             state.id,
             state.status,
             self._keep,
             LOOK_MILLIS,
-            max_held,
+            *(limits or ("", "")),
             *((receipt.name, formats.pack(receipt.receipt), receipt.quota, receipt.most) if receipt else ("",) * 4),
             keys.channel_of_tournament(state.id),
         )

@@ -45,7 +45,8 @@ _CSV_EXAMPLE = (
 def create_tournament(body: Data) -> TournamentAndHeaders:
     """Open a tournament.
 
-    You are its organizer, and play only if you join it. A player may hold 10 that are not over.
+    You are its organizer, and play only if you join it. A player may hold 10 that are not over, and open 200 in a
+    day.
     """
     tournament_id, is_repeat = services().tournaments.open(g.principal, commands.Open(**body), g.idempotency_key)
     location = url_for("tournaments.read_tournament", tournament_id=tournament_id)

@@ -18,9 +18,16 @@ from gofish.services.tournaments.lists import TournamentLists
 from gofish.services.tournaments.reconciler import Reconciler
 from gofish.store.formats import Receipt
 from gofish.store.players import PlayerRepository
-from gofish.store.tournaments import NewReceipt, TournamentRepository
+from gofish.store.tournaments import NewReceipt, OrganizerLimits, TournamentRepository
 
-MAX_HELD = 10  # tournaments of one player that are not over
+# A tournament's games are dealt whatever a player's own limit on games, and its bots play each other unasked. So
+# without a daily limit, one player could fill Redis by opening, starting and ending tournaments.
+LIMITS = OrganizerLimits(held=10, a_day=200)
+
+_REFUSALS = {
+    "too_many": f"You hold {LIMITS.held} tournaments that are not over. End one: GET /v1/tournaments lists them.",
+    "too_many_today": f"You have opened {LIMITS.a_day} tournaments within 24 hours. Open the next one tomorrow.",
+}
 
 
 class Tournaments:
@@ -50,13 +57,12 @@ class Tournaments:
             assert not stored.state, "two tournaments drew the same id"
             state = replace(command.perform(principal.viewer, tournament_id, os.urandom(16), stored.micros), version=1)
             self._lists.add(principal, state)
-            outcome = self._tournaments.save(stored, state, receipt, MAX_HELD if state.organizer_id else 0)
+            outcome = self._tournaments.save(stored, state, receipt, LIMITS if state.organizer_id else None)
             if outcome == "saved":
                 return tournament_id, False
-            if outcome == "too_many":
+            if outcome in _REFUSALS:
                 self._lists.remove(principal, state)
-                detail = f"You hold {MAX_HELD} tournaments that are not over. End one: GET /v1/tournaments lists them."
-                raise ServiceError("too_many_tournaments", detail)
+                raise ServiceError("too_many_tournaments", _REFUSALS[outcome])
         return tournament_id, True
 
     def act(self, principal: Principal, tournament_id: str, command: Command, key: str | None) -> bool:

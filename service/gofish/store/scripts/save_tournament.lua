@@ -1,16 +1,18 @@
 #!lua
 -- Store a change to a tournament, or a receipt alone, if nobody has changed the tournament since it was loaded.
--- KEYS: state, receipts, the queue of those that are playing, the organizer's tournaments that are not over
+-- KEYS: state, receipts, the queue of those that are playing, the organizer's tournaments that are not over, the count
+--       of those that they have opened today
 -- ARGV: as they are named below
--- Returns 'saved', 'lost' if somebody else wrote first, or 'too_many'.
-local state, receipts, queue, held = unpack(KEYS)
+-- Returns 'saved', 'lost' if somebody else wrote first, 'too_many' or 'too_many_today'.
+local state, receipts, queue, held, opened = unpack(KEYS)
 local revision,  -- the revision that was loaded, or '' for a new tournament
   new_state,     -- the packed tournament, which starts with its new revision; '' to store only the receipt
   id,
   status,
   keep,          -- for how many ms to keep it, unless it is playing
   due_in,        -- if it is playing, the ms within which a worker must look at it
-  max_held,      -- how many tournaments that are not over the organizer may have; 0 for any number
+  max_held,      -- how many tournaments that are not over the organizer may have; '' for the admin, who has no limits
+  max_a_day,     -- how many they may open in the 24 hours from their first
   receipt_name,  -- or ''
   receipt,
   quota,         -- the field that counts the receipts of this caller
@@ -25,11 +27,16 @@ local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
 -- A script that fails is not rolled back, so the keys that other tournaments share go first.
 if new_state ~= '' then
-  if revision == '' and max_held ~= '0' then
+  if revision == '' and max_held ~= '' then
     redis.call('ZREMRANGEBYSCORE', held, '-inf', now)
     if redis.call('ZCARD', held) >= tonumber(max_held) then
       return 'too_many'
     end
+    if (tonumber(redis.call('GET', opened)) or 0) >= tonumber(max_a_day) then
+      return 'too_many_today'
+    end
+    redis.call('INCR', opened)
+    redis.call('EXPIRE', opened, 86400, 'NX')
     redis.call('ZADD', held, now + keep, id)
   end
   -- A damaged count must not stop a tournament that exists. XX keeps a deleted organizer's key from coming back.
