@@ -25,7 +25,7 @@ def test_each_file_and_each_folder_with_a_bot_is_an_entrant_and_the_rest_is_name
     assert set(entrants) == {*names, "J\ufffdrg", "team 1"}
     assert warnings == [
         "Skipped subs/bo: it has no bot.py.",
-        "Skipped subs/cy: it has no bot.py of its own, but there is a cy/bot.py.",
+        "Skipped subs/cy: it has no bot.py of its own, only cy/bot.py.",
         "Skipped subs/notes.txt: it is not a .py file.",
         "Skipped subs/two\nlines.py.txt: it is not a .py file.",
     ]

@@ -74,7 +74,7 @@ def _why_skipped(path: Path) -> str:
     if not path.is_dir():
         return "it is not a .py file"
     if deeper := sorted(path.glob(f"[!._]*/{_MAIN_FILE}")):
-        return f"it has no {_MAIN_FILE} of its own, but there is a {deeper[0].relative_to(path)}"
+        return f"it has no {_MAIN_FILE} of its own, only {deeper[0].relative_to(path)}"
     return f"it has no {_MAIN_FILE}"
 
 
