@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.clocks import make_overdue, sweep
+from tests.support.clocks import NO_GRACE, make_overdue, sweep
 from tests.support.games import dealt, seated, types
 from tests.support.processes import Instance
 from tests.support.waiting import eventually
@@ -15,7 +15,7 @@ STAND_IN = "If this time runs out, a stand-in takes your seat."
 
 @pytest.fixture(scope="module")
 def server(redis_server):
-    with Instance(redis_url=redis_server.url) as instance:
+    with Instance(redis_url=redis_server.url, timers=NO_GRACE) as instance:
         yield instance
 
 

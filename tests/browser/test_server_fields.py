@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.admin import ADMIN_KEY, organize
-from tests.support.clocks import make_overdue, sweep
+from tests.support.clocks import NO_GRACE, make_overdue, sweep
 from tests.support.games import dealt, seated
 from tests.support.processes import Instance
 from tests.support.results import results_of, won_by
@@ -19,7 +19,7 @@ RATED = {"ladder": "club", "turn_seconds": 600, "rules": {"hand_size": 3}}
 
 @pytest.fixture(scope="module")
 def server(redis_server):
-    with Instance(redis_url=redis_server.url, admin_key=ADMIN_KEY) as instance:
+    with Instance(redis_url=redis_server.url, admin_key=ADMIN_KEY, timers=NO_GRACE) as instance:
         yield instance
 
 

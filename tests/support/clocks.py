@@ -6,6 +6,9 @@ from gofish.store.deadlines import Uptime
 from gofish.store.keys import PARTITION_COUNT
 
 ALWAYS_UP = Uptime(since=0, now=0, until=2**62)
+# For a real server whose Redis is emptied between tests. It takes the lost heartbeat for an outage, and would otherwise
+# give an overdue clock half a minute more.
+NO_GRACE = {"domain.table.clock.GRACE": 0}
 
 
 def make_overdue(backend, game, millis=1):
