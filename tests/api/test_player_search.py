@@ -36,6 +36,12 @@ def test_case_and_accents_make_no_difference(api, admin):
     ]
 
 
+def test_a_korean_syllable_matches_only_whole(api, admin):
+    for name in ("한국어", "하나"):
+        api.sign_up(name)
+    assert [found(admin, each) for each in ("하", "한국")] == [{"하나"}, {"한국어"}]
+
+
 @pytest.mark.parametrize("keys_a_step", [3, 1000])
 def test_pages_give_everybody_although_players_come_meanwhile(api, admin, monkeypatch, keys_a_step):
     monkeypatch.setattr(player_scan, "KEYS_A_STEP", keys_a_step)

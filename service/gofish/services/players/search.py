@@ -1,5 +1,6 @@
 """Finding players by a part of their name, for the admin."""
 
+from unicodedata import normalize
 from zlib import crc32
 
 from gofish.domain.ids import ID_PATTERN
@@ -47,4 +48,5 @@ class PlayerSearch:
 
 
 def _plain(name: str) -> str:
-    return " ".join(fold(name).translate(_WITHOUT_STROKES).split())
+    """Folding takes a Korean syllable apart. It is put together again, so that a part of one does not match."""
+    return " ".join(normalize("NFC", fold(name)).translate(_WITHOUT_STROKES).split())
