@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.test_own_actions import with_no_bots_soon
 from tests.browser.test_presses import BRISK_PRESS_MS, SECOND_PRESS_MS, SLOW_SECOND_PRESS_MS, covers, middle, settled
 from tests.browser.visitor import PHONE
 from tests.support.games import dealt, seated
@@ -67,6 +68,21 @@ def test_rematch_takes_a_press_just_after_its_words_have_changed(visit, ada, bo)
         expect(visitor.button("Join the rematch")).to_be_visible()
         press(*point)
         expect(page).to_have_url(re.compile(rematch["id"]))
+
+
+def test_play_now_takes_a_press_just_after_back(visit, ada):
+    visitor = with_no_bots_soon(visit(ada, settling=True, has_touch=True, viewport=PHONE)).stop_time()
+    page = visitor.page
+    page.goto("/")
+    point = settled(visitor, visitor.button("Play now"))
+    page.touchscreen.tap(*point)
+    first = visitor.game
+    page.go_back()
+    expect(visitor.button("Play now")).to_be_visible()
+    page.touchscreen.tap(*middle(visitor.button("Play now")))
+    expect(page.locator(".waiting")).to_be_visible()
+    assert visitor.game["id"] != first["id"]
+    assert ada.post(visitor.game, "leave").ok
 
 
 def test_a_hint_outlasts_a_press_on_its_card_and_a_table_outlasts_a_dropped_file(visit, ada, bo):

@@ -30,6 +30,10 @@ export function watchPresses() {
     if (event.repeat && event.key === "Enter" && event.target.closest(CONTROLS)) swallow(event);
   });
   listen("click", onClick);
+  // Back and Forward are pressed outside the page, so no second half of a double tap is on its way to the new screen.
+  globalThis.navigation?.addEventListener("navigate", ({ navigationType }) => {
+    if (navigationType === "traverse") pointer = null;
+  });
 }
 
 function onClick(event) {
