@@ -7218,7 +7218,7 @@ components:
           items:
             type: number
         is_done:
-          description: Whether nothing more will be counted here.
+          description: Whether all its games are over. It stays false if the tournament was ended before they were.
           type: boolean
       required:
       - entrants

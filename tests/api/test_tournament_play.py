@@ -165,8 +165,9 @@ def test_removal_empties_the_seat_and_ranks_last(ada, bo, backend):
 def test_ending_counts_the_games_that_have_finished_and_no_others(ada, bo, backend):
     counted, running = started(ada, ada, bo), started(ada, ada, bo)
     concede(bo, ada, counted)
-    assert standing_of(ada, act(ada, counted, "end").ok)["points"] == 1
-    ended = act(ada, running, "end").ok
+    counted, ended = act(ada, counted, "end").ok, act(ada, running, "end").ok
+    assert standing_of(ada, counted)["points"] == 1
+    assert [each["tables"][0]["is_done"] for each in (counted, ended)] == [True, False]
     concede(bo, ada, running)
     reconcile(backend)
     assert act(ada, running, "end").ok == ended | {"you": ended["you"] | {"game_id": None}}

@@ -107,6 +107,7 @@ def test_after_three_games_i_am_told_once_to_keep_my_link_and_can_challenge_an_o
     expect(visitor.region("Play again").get_by_role("button")).to_have_text(["Challenge Bo"])
     visitor.button("Challenge Bo").click()
     challenge = visitor.game
+    expect(page.locator(".waiting")).to_contain_text("Waiting for Bo, who sees your challenge")
     assert [game["id"] for game in bo.games(scope="invited")["games"]] == [challenge["id"]]
 
     page.get_by_role("link", name="Lobby").click()

@@ -16,6 +16,15 @@ SMALLEST = {"width": 320, "height": 553}
 UNHURRIED = {"turn_seconds": 3600, "pause_seconds": 3600}
 SHORT_GAMES = {"rules": {"hand_size": 10, "end": "stock_or_hand"}}
 SCROLLS_SIDEWAYS = "document.documentElement.scrollWidth > innerWidth"
+SPOILT_NAMES = """[...document.querySelectorAll(".main bdi")].filter((name) => {
+  const isBroken = ({ 0: word, index }) => {
+    const range = new Range();
+    range.setStart(name.firstChild, index);
+    range.setEnd(name.firstChild, index + word.length);
+    return range.getClientRects().length > 1;
+  };
+  return name.scrollWidth > name.clientWidth || [...name.textContent.matchAll(/[^ ]+/g)].some(isBroken);
+}).map((name) => name.textContent)"""
 COUNT_WAKE_LOCKS = """window.wakeLocks = 0;
 navigator.wakeLock.request = async () => (wakeLocks++, { release: () => wakeLocks-- });"""
 
@@ -167,6 +176,54 @@ def test_a_tables_next_game_follows_without_a_press(visit, ada, bo):
     expect(visitor.page.locator(".stock")).to_contain_text("Game 1 of 2")
     play_out(first, ada, bo)
     expect(visitor.page.locator(".stock")).to_contain_text("Game 2 of 2")
+
+
+def test_whoever_is_playing_when_it_is_ended_is_told_that_the_game_does_not_count(visit, ada, bo):
+    tournament = started(ada, ada, bo, **UNHURRIED)
+    game = dealt_to(bo, tournament)
+    visitor = visit(bo, game, viewport=SMALLEST)
+    page = visitor.page
+    expect(page.locator(".stock")).to_contain_text("Round 1 Table 1")
+    assert act(ada, tournament, "end").ok
+    expect(visitor.prompt).to_contain_text("The tournament has ended, so this game does not count")
+    visitor.reach(game["version"])
+    assert page.evaluate(LAYOUT_FAULTS) == []
+    visitor.button("Leave the table").click()
+    expect(page.get_by_role("dialog")).to_contain_text("you can take your seat back until the game ends")
+    page.keyboard.press("Escape")
+
+    visitor.prompt.get_by_role("link", name="Standings").click()
+    expect(visitor.region("Tables of round 1").get_by_role("link")).to_have_text(["Not counted"])
+
+
+def test_whoever_is_away_at_the_end_is_not_shown_their_stand_ins_moves_first(visit, ada, bo):
+    tournament = started(ada, ada, bo, **UNHURRIED, **SHORT_GAMES)
+    game = dealt_to(bo, tournament)
+    assert bo.post(game, "leave").ok
+    visitor = visit(bo, pace="slow").stop_time().open(game)  # No event's time on the table ever ends.
+    expect(visitor.prompt).to_contain_text("A stand-in is playing for you.")
+    play_out(game, ada)
+    expect(visitor.prompt).to_contain_text("Back to the tournament in a moment")
+    expect(visitor.button("Take my seat back")).to_have_count(0)
+
+
+def test_ordinary_names_are_neither_cut_off_nor_broken_on_a_phone_or_a_projector(visit, api, ada):
+    names = [
+        "Christopher Miller",
+        "Christopher Moore",
+        "Ayşe Çağlayangil",
+        "Jonathan Richardson",
+        "Jonathan Richardson",
+    ]
+    tournament = hold(ada, *map(api.sign_up, names), **UNHURRIED)
+    pages = [at(visit(viewport=size), tournament).page for size in (SMALLEST, {"width": 1920, "height": 1080})]
+    for page in pages:
+        expect(page.locator(".chairs bdi")).to_have_count(5)
+        assert page.evaluate(SPOILT_NAMES) == []
+    assert act(ada, tournament, "start").ok
+    for page in pages:
+        expect(page.locator(".pairings bdi")).to_have_count(5)
+        assert page.evaluate(SPOILT_NAMES) == []
 
 
 def test_a_no_show_and_a_latecomer_are_told_where_they_stand(visit, api, ada, bo):

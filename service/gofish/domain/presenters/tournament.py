@@ -46,7 +46,12 @@ class TournamentTable(Struct):
     entrants: Annotated[tuple[int, ...], Meta(description="By seat in the first game. One alone has a bye.")]
     game_ids: Annotated[list[str], Meta(description="The games that have been dealt, in order.")]
     points: Annotated[list[float], Meta(description="What each of `entrants` has won here so far.")]
-    is_done: Annotated[bool, Meta(description="Whether nothing more will be counted here.")]
+    is_done: Annotated[
+        bool,
+        Meta(
+            description="Whether all its games are over. It stays false if the tournament was ended before they were."
+        ),
+    ]
 
 
 class TournamentYou(Struct):
@@ -169,7 +174,7 @@ def show_round(state: TournamentState, number: int) -> TournamentRound:
             table.entrants,
             [state.game_id(number, place, game) for game in table.dealt],
             [_shown(points) for points in table.points],
-            is_done=table.game == state.plan.games or state.is_over,
+            is_done=table.game == state.plan.games,
         )
         for place, table in enumerate(state.rounds[number - 1])
     ]

@@ -6,12 +6,13 @@ import { followPresence } from "../api/presence.js";
 import { leaveQueue, leaveQueueOnClose, queueAgain } from "../api/queue.js";
 import { followRematch } from "../api/rematch.js";
 import { awaitRating } from "../api/results.js";
+import { isOver } from "../api/tournaments.js";
 import { h } from "../dom/elements.js";
 import { guardingPresses } from "../dom/presses.js";
 import { redraw } from "../dom/redraw.js";
 import { Controls } from "../game/controls.js";
 import { Playback } from "../game/playback.js";
-import { isMyMove, isQueued, isRated } from "../game/standing.js";
+import { isAway, isMyMove, isQueued, isRated } from "../game/standing.js";
 import { t } from "../language.js";
 import { announce } from "../parts/announcements.js";
 import { deadEnd } from "../parts/dead-end.js";
@@ -89,10 +90,22 @@ export async function showGame(root, { gameId }, signal, attention) {
     // A game can outlive its tournament, and is then shown like any other.
     setting = await readSetting(feed.game, signal).catch(() => null);
     draw();
+    if (setting?.isUncounted) announce(t("prompt.uncounted"));
+  }
+
+  function watchForTournamentsEnd() {
+    const isThisOneOver = (each) => each.id === feed.game.tournament_id && isOver(each);
+    attention.addEventListener("change", function onChange() {
+      if (!attention.entered.tournaments.some(isThisOneOver)) return;
+      attention.removeEventListener("change", onChange);
+      showSetting();
+    });
   }
 
   async function returnToStandings() {
     isReturning = true;
+    // Somebody whose stand-in has finished the game for them is waiting for the standings, and not for those moves.
+    if (isAway(feed.game)) playback.skip();
     attention.entered.refresh();
     draw();
     await playback.untilRest();
@@ -151,6 +164,7 @@ export async function showGame(root, { gameId }, signal, attention) {
     await feed.refresh();
     const isOwnTournamentGame = feed.game.tournament_id && feed.game.you && !feed.game.result;
     if (feed.game.tournament_id) showSetting();
+    if (isOwnTournamentGame) watchForTournamentsEnd();
     reporting(followPresence(feed, onAbsent, signal), signal);
     await feed.follow();
     if (isOwnTournamentGame) returnToStandings();

@@ -6,6 +6,7 @@ import { rankOf } from "../game/cards.js";
 import { isAway, isLastPerson } from "../game/standing.js";
 import { rankForms, t } from "../language.js";
 import { avatar, labelOf } from "../parts/sitter.js";
+import { tournamentAddress } from "../routes.js";
 import { clock } from "./clock.js";
 import { moveAlong } from "./keyboard.js";
 import { result } from "./result.js";
@@ -41,8 +42,8 @@ export function warning(game) {
 }
 
 function turn(scene) {
-  const { game, event, can, controls, skip } = scene;
-  const mayReturn = isAway(game) && game.you.can_return;
+  const { game, latest, event, can, controls, skip, setting } = scene;
+  const mayReturn = isAway(game) && game.you.can_return && !latest.result;
   const mayClaim = can && game.you.can_claim && !controls.rank;
   const claim = () => controls.move(game.version, "claim");
   const takeSeatBack = () => controls.takeSeatBack();
@@ -58,7 +59,13 @@ function turn(scene) {
     h("p.question", { id: "prompt-question" }, status(scene)),
     h("div.moves", { role: "group", "aria-labelledby": "prompt-question", onkeydown: moveAlong }, buttons),
     can && remarks(scene, mayClaim),
+    setting?.isUncounted && uncountedRemark(game),
   ];
+}
+
+function uncountedRemark({ tournament_id }) {
+  const link = h("a", { href: tournamentAddress(tournament_id) }, t("standings"));
+  return h("p.remark.uncounted", {}, t("prompt.uncounted"), " ", link);
 }
 
 /** A phone has little room, so the claim is explained only when there is nothing else to say. */

@@ -52,16 +52,18 @@ const shareGame = (game) =>
   );
 
 /** What leaving costs depends on the `latest` Game, which the table that is drawn may lag behind. */
-function leaveButton({ latest, controls }) {
+function leaveButton({ latest, setting, controls }) {
   const leave = () => (latest.you.wins_by_leaving ? controls.leaveByClaiming() : controls.leave());
-  const onclick = () => confirmThen(t(leaveQuestion(latest)), t("leave"), leave);
+  const onclick = () => confirmThen(t(leaveQuestion(latest, setting)), t("leave"), leave);
   return h("button", { onclick, "aria-busy": String(controls.isLeaving) }, t("leave"));
 }
 
-function leaveQuestion(game) {
+function leaveQuestion(game, setting) {
   if (game.you.wins_by_leaving) return "leave.question.claim";
   if (game.you.can_claim) return "leave.question.unclaimed";
-  if (game.tournament_id) return isLastPerson(game) ? "leave.question.alone.tournament" : "leave.question.tournament";
+  if (game.tournament_id && !setting?.isUncounted) {
+    return isLastPerson(game) ? "leave.question.alone.tournament" : "leave.question.tournament";
+  }
   if (isLastPerson(game)) return game.ladder ? "leave.question.alone.rated" : "leave.question.alone";
   return game.ladder ? "leave.question.rated" : "leave.question";
 }

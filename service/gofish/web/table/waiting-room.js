@@ -6,6 +6,7 @@ import { BRIEFLY_GUARDED, GUARDED } from "../dom/presses.js";
 import { isEmbedded, siteLink } from "../embedded.js";
 import { hasHost } from "../game/standing.js";
 import { t } from "../language.js";
+import { challengedName } from "../parts/challenges.js";
 import { confirmThen } from "../parts/confirm.js";
 import { LEVELS } from "../parts/fields.js";
 import { houseRules, ratedSentence } from "../parts/rules.js";
@@ -40,7 +41,9 @@ function whoMayCome({ id, invited, seats, visibility }) {
     return panel("link", sharing(t("waiting.link"), gameAddress(id), audience, { isPrivate }));
   }
   const count = invited.filter((playerId) => !seats.some((seat) => seat.player_id === playerId)).length;
-  return panel("invited", h("p", {}, count ? t("waiting.invited", { count }) : t("waiting.nobodyInvited")));
+  const name = challengedName(id);
+  const awaited = name ? t("waiting.challenged", { name }) : t("waiting.invited", { count });
+  return panel("invited", h("p", {}, count ? awaited : t("waiting.nobodyInvited")));
 }
 
 function sitOrWatch({ game, controls }) {
