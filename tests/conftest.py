@@ -19,8 +19,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell's background job ignores Ctrl-C, and the programs under test would inherit that.
+# A shell's background job ignores Ctrl-C, and nohup ignores SIGHUP. The programs under test would inherit that, but
+# they inherit no handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.hookimpl(tryfirst=True)
