@@ -36,7 +36,7 @@ if new_state ~= '' then
       return 'too_many_today'
     end
     redis.call('INCR', opened)
-    redis.call('EXPIRE', opened, 86400, 'NX')
+    redis.call('PEXPIRE', opened, 86400000, 'NX')
     redis.call('ZADD', held, now + keep, id)
   end
   -- A damaged count must not stop a tournament that exists. XX keeps a deleted organizer's key from coming back.
