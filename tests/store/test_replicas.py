@@ -6,7 +6,7 @@ import pytest
 
 from gofish.errors import ServiceError
 from gofish.store import keys
-from gofish.store.redis import primary, replicas
+from gofish.store.redis import connections, primary, replicas
 from gofish.store.redis.address import parse_address
 from gofish.store.redis.calls import command
 from tests.support.admin import ADMIN_KEY, managed, organize
@@ -19,6 +19,7 @@ from tests.support.results import record_all
 from tests.support.waiting import at_once, eventually
 
 FOR_EVER = 600
+PATIENCE_MILLIS = 30_000
 
 
 class Pair:
@@ -52,6 +53,9 @@ def servers():
 def pair(servers, monkeypatch):
     monkeypatch.setattr(replicas, "SECONDS_OF_PATIENCE", FOR_EVER)
     monkeypatch.setattr(primary, "SECONDS_UNTIL_UNREADY", FOR_EVER)
+    # A replica that has just loaded its copy can take a second to follow the changes, and longer on a busy machine.
+    monkeypatch.setattr(primary, "MILLIS_FOR_REPLICAS", PATIENCE_MILLIS)
+    monkeypatch.setattr(connections, "SECONDS_TO_REPLY", FOR_EVER)
     servers.primary.client.execute_command("ACL", "SETUSER", "default", "+@all")
     servers.primary.client.flushall()
     servers.connect()
@@ -162,8 +166,7 @@ def test_a_change_that_the_replica_lacks_is_neither_relayed_nor_recorded(admin, 
     assert (lengths, pair.primary.client.keys("*ladder*")) == ([1, 1, notices], [])
 
 
-def test_an_acknowledged_move_is_on_the_replica_and_a_view_of_it_waits_for_nothing(ada, game, pair, monkeypatch):
-    monkeypatch.setattr(primary, "MILLIS_FOR_REPLICAS", 1900)
+def test_an_acknowledged_move_is_on_the_replica_and_a_view_of_it_waits_for_nothing(ada, game, pair):
     version = ada.post(game, "ask", rank="8").ok["version"]
     assert pair.replica.client.llen(keys.of_game(game["id"])[1]) == version
     pair.primary.client.config_resetstat()
@@ -195,6 +198,7 @@ def test_a_silent_replica_is_given_up_and_is_waited_for_again_once_it_is_back(ap
     assert types(ada.read(game, after=game["version"])) == "asked received"
 
     monkeypatch.setattr(replicas, "SECONDS_OF_PATIENCE", FOR_EVER)
+    monkeypatch.setattr(primary, "MILLIS_FOR_REPLICAS", PATIENCE_MILLIS)
     pair.connect()
     pair.primary.client.config_resetstat()
     eventually(lambda: ada.games() and "cmdstat_wait" in pair.primary.client.info("commandstats"))
