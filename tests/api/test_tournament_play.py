@@ -112,15 +112,6 @@ def test_a_no_show_costs_one_clock_and_is_withdrawn_until_they_come_back(ada, bo
     assert act(ada, tournament, "start").ok["round"] == 2
 
 
-def test_leaving_and_coming_back_does_not_spare_a_no_show(ada, bo, backend):
-    game = game_of(ada, started(ada, ada, bo))
-    first, second = (ada, bo) if game["you"]["seat"] == game["turn"]["seat"] else (bo, ada)
-    assert second.post(game, "leave").ok
-    assert [seat["timeouts_left"] for seat in second.post(game, "join").ok["seats"]] == [1, 1]
-    time_out(backend, game)
-    assert first.post(game, "join").ok["seats"][0]["timeouts_left"] == 3
-
-
 def test_coming_back_at_once_is_not_undone_by_the_count_of_the_forfeit(ada, bo, backend):
     tournament = started(ada, ada, bo, games=2)
     concede(ada, bo, tournament)

@@ -23,7 +23,10 @@ def furnish(draft: Draft, people: Sequence[Person], policy: GivePolicy, bots: Se
 
 
 def seat_person(draft: Draft, person: Person, policy: GivePolicy) -> None:
-    _seat(draft, Sitter(person.name, person.id, give_policy=policy, timeouts=_timeouts_at_first(draft.table)))
+    # In a quick match or a tournament, nobody should sit through three clocks for somebody who never came. So a player
+    # starts there one time-out short of losing the seat, and their first move clears the count.
+    timeouts = TIMEOUTS_TO_LOSE_SEAT - 1 if draft.table.organization.organizer in ("match", "tournament") else 0
+    _seat(draft, Sitter(person.name, person.id, give_policy=policy, timeouts=timeouts))
 
 
 def seat_bot(draft: Draft, level: Level, name: str | None = None) -> None:
@@ -34,10 +37,7 @@ def seat_bot(draft: Draft, level: Level, name: str | None = None) -> None:
 def take_seat_back(draft: Draft, seat: Seat) -> None:
     _count_join(draft)
     sitter = draft.table.seats[seat]
-    # Leaving and coming back is no move, so it does not spare a player the cost of a first time-out.
-    is_untried = not sitter.has_moved and sitter.timeouts < TIMEOUTS_TO_LOSE_SEAT
-    timeouts = _timeouts_at_first(draft.table) if is_untried else 0
-    draft.update_seat(seat, stand_in=False, timeouts=timeouts, returns=sitter.returns + 1)
+    draft.update_seat(seat, stand_in=False, timeouts=0, returns=sitter.returns + 1)
     draft.log(Joined(seat, sitter.name, bot=None), player_id=sitter.player_id)
 
 
@@ -89,14 +89,6 @@ def count_change(draft: Draft, player_id: str) -> None:
             "Carry on as you are, or open a new game.",
         )
     draft.update(changes={**draft.table.changes, player_id: changes + 1})
-
-
-def _timeouts_at_first(table: Table) -> int:
-    """In a quick match or a tournament, nobody should sit through three clocks for somebody who never came.
-
-    So a player starts there one time-out short of losing the seat, and their first move clears the count.
-    """
-    return TIMEOUTS_TO_LOSE_SEAT - 1 if table.organization.organizer in ("match", "tournament") else 0
 
 
 def _seat(draft: Draft, sitter: Sitter) -> None:
