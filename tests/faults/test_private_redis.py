@@ -1,5 +1,6 @@
 """The private Redis, when its files, its disk or its memory let it down."""
 
+import mmap
 import os
 import shlex
 import subprocess
@@ -216,18 +217,22 @@ class OnASmallDisk(Instance):
         return Path(f"/proc/{self.process.pid}/root{self.settings['data_dir']}")
 
 
-@pytest.mark.parametrize("left", [5 * MIB, 0], ids=["nearly full", "full"])
+# A full disk keeps one page, for a heartbeat that comes before the guard has looked. The reads need more than that.
+@pytest.mark.parametrize("left", [5 * MIB, mmap.PAGESIZE], ids=["nearly full", "full"])
 def test_on_a_full_disk_changes_are_refused_and_reads_go_on(left):
     if subprocess.run(["unshare", "--map-root-user", "--mount", "true"], capture_output=True).returncode:
         pytest.skip("this machine allows no mount namespace")
     with OnASmallDisk() as instance:
         ada = instance.api.sign_up()
         game = ada.read(ada.create())
-        newcomers = [instance.api.sign_up() for _ in range(30)]  # The first read of each is written down.
-        server = redis_process(instance)
+        newcomers = [instance.api.sign_up() for _ in range(40)]  # The first read of each is written down.
+        server, reserve = redis_process(instance), instance.disk / "reserve"
+        eventually(lambda: reserve.exists() and reserve.stat().st_size == 4 * MIB)
         with suppress(OSError):  # No space left on device
             (instance.disk / "filler").write_bytes(bytes(psutil.disk_usage(str(instance.disk)).free - left))
         eventually(lambda: redis_client(instance.disk).config_get("maxmemory") == {"maxmemory": "1"})
+        # The guard may have looked while the disk was still filling, and so give up its reserve only at its next look.
+        eventually(lambda: reserve.exists() == (left > MIB))
 
         assert f"The disk that holds {instance.settings['data_dir']}" in notices(instance, "error")
         assert (ada.post(game, "bots").code, ada.read(game)) == ("unavailable", game)
