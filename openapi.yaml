@@ -4088,8 +4088,9 @@ paths:
       tags:
       - Tournaments
       summary: Get the standings as a spreadsheet
-      description: 'A header, and a row for each standing: its fields, then its points in `round_1` and so on, which are empty
-        for a round that it missed. The file has a byte order mark, and a `''` before a name that Excel would run.'
+      description: 'A header, and a row for each standing: its fields except `is_deleted`, then its points in `round_1` and
+        so on, which are empty for a round that it missed. The file has a byte order mark, and a `''` before a name that Excel
+        would run.'
       security:
       - token: []
       - admin_key: []
@@ -7157,6 +7158,9 @@ components:
           - 'null'
         name:
           type: string
+        is_deleted:
+          description: Whether the player was deleted, and `name` is `Deleted player`.
+          type: boolean
         bot:
           type:
           - string
@@ -7191,6 +7195,7 @@ components:
       - entrant
       - player_id
       - name
+      - is_deleted
       - bot
       - status
       - points
@@ -9538,6 +9543,7 @@ components:
           entrant: 0
           player_id: null
           name: Marlin
+          is_deleted: false
           bot: medium
           status: active
           points: 0.0
@@ -9548,6 +9554,7 @@ components:
           entrant: 1
           player_id: p4w8c2hd6r0t
           name: Ada
+          is_deleted: false
           bot: null
           status: active
           points: 0.0

@@ -187,8 +187,8 @@ def test_a_deleted_or_suspended_player_is_withdrawn_and_a_deleted_one_leaves_no_
     waiting, tournament = hold(gone, gone, bo), started(gone, gone, bo, cy, table_size=3)
     suspend(admin, cy)
     delete(admin, gone)
-    assert [(each["name"], each["status"]) for each in read(bo, tournament)["standings"]] == [
-        *(("Deleted player", "withdrawn"), ("Bo", "active"), ("Cy", "withdrawn"))
+    assert [(each["name"], each["is_deleted"], each["status"]) for each in read(bo, tournament)["standings"]] == [
+        *(("Deleted player", True, "withdrawn"), ("Bo", False, "active"), ("Cy", False, "withdrawn"))
     ]
     assert [each["name"] for each in read(bo, waiting)["standings"]] == ["Bo"]
     finish_cleanups(backend)

@@ -258,7 +258,8 @@ def test_the_spreadsheet_has_every_standing_and_no_formula(api, ada, cy, backend
     assert reply.headers["Content-Type"] == "text/csv; charset=utf-8"
     for accept, kind in (("text/plain", "text/plain"), ("application/json, text/plain, */*", "text/csv")):
         assert get(cy, tournament, "standings.csv", headers={"Accept": accept}).headers["Content-Type"].startswith(kind)
-    assert reply.text.startswith(f"\ufeff{','.join(tournament['standings'][0])},round_1\r\n")
+    header = "rank,entrant,player_id,name,bot,status,points,opponents_points,books,games,round_1"
+    assert reply.text.startswith(f"\ufeff{header}\r\n")
     rows = {row["player_id"]: row for row in csv.DictReader(io.StringIO(reply.text[1:]))}
     assert list(rows) == [each["player_id"] for each in tournament["standings"]]
     assert rows[sly.id]["name"] == '\'=1+1,"Şen"'

@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.admin import ADMIN_KEY, organize
+from tests.support.admin import ADMIN_KEY, delete, organize
 from tests.support.clocks import NO_GRACE, make_overdue, sweep
 from tests.support.games import dealt, seated
 from tests.support.processes import Instance
 from tests.support.results import results_of, won_by
+from tests.support.tournaments import started
 from tests.support.waiting import eventually
 
 # A hand of three holds no book, so every deal starts the same way.
@@ -49,6 +50,14 @@ def test_a_living_player_called_deleted_player_gets_a_rematch_and_keeps_the_name
     visitor.button("Rövanş").click()
     expect(visitor.page.locator(".waiting")).to_be_visible()
     assert joker.id in ada.read(visitor.game)["invited"]
+
+
+def test_standings_translate_the_name_of_only_a_player_who_is_deleted(visit, api, admin, ada, bo):
+    tournament = started(ada, api.sign_up("Deleted player"), bo, turn_seconds=3600)
+    delete(admin, bo)
+    page = visit(ada, locale="tr").page
+    page.goto(f"/#/tournaments/{tournament['id']}")
+    expect(page.locator(".figures bdi")).to_have_text(["Deleted player", "Silinmiş oyuncu"])
 
 
 def test_a_result_leads_to_its_replay_for_just_as_long_as_its_game_is_kept(visit, store, ada, bo):

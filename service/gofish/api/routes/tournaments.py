@@ -172,8 +172,8 @@ def read_tournament_round(tournament_id: str, number: int) -> TournamentRound:
 def read_tournament_csv(tournament_id: str) -> Response:
     """Get the standings as a spreadsheet.
 
-    A header, and a row for each standing: its fields, then its points in `round_1` and so on, which are empty for a
-    round that it missed. The file has a byte order mark, and a `'` before a name that Excel would run.
+    A header, and a row for each standing: its fields except `is_deleted`, then its points in `round_1` and so on, which
+    are empty for a round that it missed. The file has a byte order mark, and a `'` before a name that Excel would run.
     """
     headers = {
         "Content-Disposition": f"attachment; filename=standings-{tournament_id}.csv",

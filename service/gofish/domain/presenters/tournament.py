@@ -1,20 +1,24 @@
 """The Tournament, its rounds, and its standings as a spreadsheet."""
 
 from collections.abc import Container
+from operator import attrgetter
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import astuple
 
 from gofish.domain.bots import Level
 from gofish.domain.engine.rules import GivePolicy, Rules
 from gofish.domain.presenters.spreadsheet import csv_bytes
 from gofish.domain.presenters.times import Time, optional_time
+from gofish.domain.table.erasure import ERASED_NAME
 from gofish.domain.table.state import Status, Viewer
 from gofish.domain.tournament.dealing import Profiles, name_of
 from gofish.domain.tournament.standings import standings
 from gofish.domain.tournament.state import WHOLE, EntrantStatus, TournamentFormat, TournamentState
 from gofish.errors import ServiceError
+
+# Spreadsheets refer to a column by its place, so a new field of a standing must not move them.
+_COLUMNS = ("rank", "entrant", "player_id", "name", "bot", "status", "points", "opponents_points", "books", "games")
 
 
 class TournamentStanding(Struct):
@@ -24,6 +28,7 @@ class TournamentStanding(Struct):
     entrant: Annotated[int, Meta(description="A number that the entrant keeps.")]
     player_id: str | None
     name: str
+    is_deleted: Annotated[bool, Meta(description=f"Whether the player was deleted, and `name` is `{ERASED_NAME}`.")]
     bot: Level | None
     status: EntrantStatus
     points: Annotated[
@@ -147,14 +152,16 @@ def game_of(state: TournamentState, viewer: Viewer) -> str | None:
 
 
 def show_standings(state: TournamentState, profiles: Profiles) -> list[TournamentStanding]:
+    gone = {player_id for player_id, profile in profiles.items() if profile is None}
     return [
         TournamentStanding(
             each.rank,
             each.number,
             entrant.player_id,
             name_of(state, each.number, profiles),
-            entrant.bot,
-            entrant.status,
+            is_deleted=entrant.player_id in gone,
+            bot=entrant.bot,
+            status=entrant.status,
             points=_shown(entrant.points),
             opponents_points=_shown(each.opponents_points / WHOLE),
             books=entrant.books,
@@ -182,7 +189,7 @@ def show_round(state: TournamentState, number: int) -> TournamentRound:
 
 
 def standings_csv(state: TournamentState, shown: list[TournamentStanding]) -> bytes:
-    """Each standing's fields, then its points in each round that has begun. A round that it missed is empty."""
+    """Each standing's columns, then its points in each round that has begun. A round that it missed is empty."""
     rounds = [
         {
             number: _shown(points)
@@ -191,8 +198,9 @@ def standings_csv(state: TournamentState, shown: list[TournamentStanding]) -> by
         }
         for tables in state.rounds
     ]
-    header = [*TournamentStanding.__struct_fields__, *(f"round_{number + 1}" for number in range(len(rounds)))]
-    return csv_bytes([header, *([*astuple(row), *(points.get(row.entrant) for points in rounds)] for row in shown)])
+    header = [*_COLUMNS, *(f"round_{number + 1}" for number in range(len(rounds)))]
+    rows = ([*attrgetter(*_COLUMNS)(row), *(points.get(row.entrant) for points in rounds)] for row in shown)
+    return csv_bytes([header, *rows])
 
 
 def _shown(parts: float) -> float:

@@ -1,7 +1,6 @@
 // What a Tournament implies but does not say, and the words that several views use for it.
 
 import { isOver } from "../api/tournaments.js";
-import { DELETED_NAME } from "../game/deleted.js";
 import { language, t } from "../language.js";
 import { numberingNamesakes } from "../parts/namesakes.js";
 
@@ -33,10 +32,7 @@ export const tableOf = (entrant, tables) => tables.find(({ entrants }) => entran
 /** Names by entrant number. Of two namesakes the later to join gets a number, whatever their places. */
 export function entrantNames({ standings }) {
   const nameOf = numberingNamesakes([]);
-  const named = ({ entrant, name }) => [
-    entrant,
-    nameOf({ player_id: entrant, name, is_deleted: name === DELETED_NAME }),
-  ];
+  const named = ({ entrant, name, is_deleted }) => [entrant, nameOf({ player_id: entrant, name, is_deleted })];
   return new Map(standings.toSorted((a, b) => a.entrant - b.entrant).map(named));
 }
 
