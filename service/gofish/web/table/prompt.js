@@ -65,7 +65,7 @@ function turn(scene) {
 
 function uncountedRemark({ tournament_id }) {
   const link = h("a", { href: tournamentAddress(tournament_id) }, t("standings"));
-  return h("p.remark.uncounted", {}, t("prompt.uncounted"), " ", link);
+  return h("p.remark", {}, t("prompt.uncounted"), " ", link);
 }
 
 /** A phone has little room, so the claim is explained only when there is nothing else to say. */

@@ -1,8 +1,8 @@
 // A tournament as seen from one of its games.
 
-import { isOver, readTournament } from "../api/tournaments.js";
+import { readTournament } from "../api/tournaments.js";
 import { t } from "../language.js";
-import { tableNumber } from "./facts.js";
+import { isUncounted, tableNumber } from "./facts.js";
 
 /**
  * Resolves to `{name, place, isUncounted}`. The `place` lists the round, table and game, or is null for an earlier
@@ -18,6 +18,5 @@ export async function readSetting({ id, tournament_id }, signal) {
     t("tables.table", { table: tableNumber(table, tables) }),
     games > 1 && t("tables.gameOf", { number: table.game_ids.indexOf(id) + 1, games }),
   ];
-  const isUncounted = isOver(tournament) && !table.is_done && id === table.game_ids.at(-1);
-  return { name, place: parts.filter(Boolean), isUncounted };
+  return { name, place: parts.filter(Boolean), isUncounted: isUncounted(id, table, tournament) };
 }

@@ -27,6 +27,12 @@ export const isBye = ({ entrants }) => entrants.length === 1;
 /** Tables are numbered from 1, and a bye has no number. */
 export const tableNumber = (table, tables) => tables.filter((each) => !isBye(each)).indexOf(table) + 1;
 
+/** Whether this is the table's latest game, and its result is not in the standings. */
+export const isUndecided = (gameId, { game_ids, is_done }) => !is_done && gameId === game_ids.at(-1);
+
+/** Whether the tournament was ended while the table was playing this game. */
+export const isUncounted = (gameId, table, tournament) => isOver(tournament) && isUndecided(gameId, table);
+
 export const tableOf = (entrant, tables) => tables.find(({ entrants }) => entrants.includes(entrant));
 
 /** Names by entrant number. Of two namesakes the later to join gets a number, whatever their places. */

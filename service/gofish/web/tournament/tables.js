@@ -1,10 +1,9 @@
 // The tables of one round, each with the way to its games and their replays.
 
-import { isOver } from "../api/tournaments.js";
 import { h } from "../dom/elements.js";
 import { t } from "../language.js";
 import { gameAddress, replayAddress } from "../routes.js";
-import { isBye, pointsText, tableNumber } from "./facts.js";
+import { isBye, isUncounted, isUndecided, pointsText, tableNumber } from "./facts.js";
 
 export function tablesPanel(scene) {
   const { tournament, controls } = scene;
@@ -51,11 +50,11 @@ function tableRow(table, tables, { tournament, names }) {
   );
 }
 
-function gameLinks({ game_ids, is_done }, tournament) {
+function gameLinks(table, tournament) {
   const { games, you } = tournament;
-  return game_ids.map((gameId, index) => {
-    if (!is_done && index === game_ids.length - 1) {
-      if (isOver(tournament)) return h("a", { href: gameAddress(gameId) }, t("tables.uncounted"));
+  return table.game_ids.map((gameId, index) => {
+    if (isUncounted(gameId, table, tournament)) return h("a", { href: gameAddress(gameId) }, t("tables.uncounted"));
+    if (isUndecided(gameId, table)) {
       return h("a.live", { href: gameAddress(gameId) }, t(gameId === you?.game_id ? "tables.play" : "tables.watch"));
     }
     const result = games > 1 ? t("tables.game", { number: index + 1 }) : t("tables.result");
