@@ -184,6 +184,11 @@ def test_whoever_is_playing_when_it_is_ended_is_told_that_the_game_does_not_coun
     visitor = visit(bo, game, viewport=SMALLEST)
     page = visitor.page
     expect(page.locator(".stock")).to_contain_text("Round 1 Table 1")
+    # The page's first look at the ended tournament fails, so it has to look again.
+    visitor.expect_failed_requests("400")
+    page.route(
+        re.compile(rf"/v1/tournaments/{tournament['id']}\?lang"), lambda route: route.fulfill(status=400), times=1
+    )
     assert act(ada, tournament, "end").ok
     expect(visitor.prompt).to_contain_text("The tournament has ended, so this game does not count")
     visitor.reach(game["version"])

@@ -88,17 +88,17 @@ export async function showGame(root, { gameId }, signal, attention) {
 
   async function showSetting() {
     // A game can outlive its tournament, and is then shown like any other.
-    setting = await readSetting(feed.game, signal).catch(() => null);
+    setting = await readSetting(feed.game, signal).catch(() => setting);
     draw();
     if (setting?.isUncounted) announce(t("prompt.uncounted"));
   }
 
   function watchForTournamentsEnd() {
     const isThisOneOver = (each) => each.id === feed.game.tournament_id && isOver(each);
-    attention.addEventListener("change", function onChange() {
-      if (!attention.entered.tournaments.some(isThisOneOver)) return;
-      attention.removeEventListener("change", onChange);
-      showSetting();
+    // The listener stays, so that the next change tries again if the tournament could not be read.
+    attention.addEventListener("change", () => {
+      const needsTelling = !feed.game.result && !setting?.isUncounted;
+      if (needsTelling && attention.entered.tournaments.some(isThisOneOver)) showSetting();
     });
   }
 
