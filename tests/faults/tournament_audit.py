@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 from random import Random
 
+from gofish.services.tournaments.actions import LIMITS
 from tests.faults.crowd import Crowd
 from tests.support.admin import ADMIN_KEY, managed
 from tests.support.client import Api
@@ -55,8 +56,10 @@ class Entrants(Crowd):
         self.finished = []
 
     def _play_games(self, table):
-        rng, organizer = Random(table), self.admin  # The soak opens more tournaments than a player may in a day.
+        rng = Random(table)
         for number in count():
+            # The soak opens more tournaments than a player may in a day.
+            organizer = self.players[0] if number < LIMITS.a_day else self.admin
             tournament = self._post(organizer, "/v1/tournaments", _OPTIONS, f"tournament-{number}")
             path = f"/v1/tournaments/{tournament['id']}"
             for player in self.players:
