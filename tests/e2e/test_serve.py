@@ -53,8 +53,9 @@ def test_redis_stops_with_the_server_and_games_survive(how):
         family = family_of(instance)
         assert instance.stop(how) == (-9 if how == signal.SIGKILL else 0)
         instance.start()
+        # A worker outlives its killed master for a moment, and its answers must not pass for the new server's.
+        eventually(lambda: are_gone(family) and instance.is_ready())
         assert ada.read(game, after=0) == game
-        eventually(lambda: are_gone(family))
         assert "Traceback" not in instance.log
 
 
