@@ -14,12 +14,13 @@ run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
 
 test: .venv/test.installed  ## The quick suites, which need only Python
-	$(PYTEST) -n 2 --dist worksteal
+	$(PYTEST) -n 3 --dist worksteal
 
 # The targets from here to `lint` need programs that .ci/install installs. docs/testing.md lists them.
 
+# tests/faults comes last because it ends with short tests, so no long one is left running alone.
 test-servers: .venv/test.installed  ## Real servers, in health and through faults. They mostly wait, so several run at once
-	$(PYTEST) -n 5 --dist loadgroup --no-loadscope-reorder tests/faults tests/e2e
+	$(PYTEST) -n 5 --dist loadgroup --no-loadscope-reorder tests/e2e tests/faults
 
 test-browser: .venv/dev.installed  ## The web table
 	$(PYTEST) -n 3 --dist worksteal tests/browser
