@@ -149,3 +149,12 @@ def test_sixteen_levels_and_sixteen_kibibytes_are_within_the_limits(ada):
 
 def test_a_flood_of_faults_gets_a_short_answer(ada):
     assert len(ada.call("POST", "/v1/games", {f"f{number}": 1 for number in range(1200)}).json["errors"]) == 10
+
+
+def test_a_form_or_a_query_has_at_most_a_thousand_fields(ada):
+    most, too_many = ("&".join(["lang="] * count) for count in (1000, 1001))
+    assert ada.call("GET", f"/v1/games?{most}").status == 200
+    assert ada.call("POST", "/v1/games", most.replace("lang", "bots").encode()).status == 201
+    for reply in ada.call("GET", f"/v1/games?{too_many}"), ada.call("POST", "/v1/games", too_many.encode()):
+        assert reply.code == "invalid_request"
+        assert "at most 1,000 fields" in reply.json["detail"]

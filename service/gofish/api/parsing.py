@@ -21,6 +21,7 @@ _T = TypeVar("_T")
 
 
 _UTF_8 = "utf-8"
+_MAX_FIELDS = 1000  # several times what the largest valid request has
 _MAX_CONTENT_TYPE = 256  # characters that are read; a boundary has at most 70
 # Python caches every codec name that it is asked for, even a wrong one. So only known names are looked up, or callers
 # could fill the memory.
@@ -38,8 +39,7 @@ def read_body(raw: bytes, schema: Schema, content_type: str = "") -> Any:
         if not (trimmed := text.strip()):
             return {}
         if trimmed[0] != "{" and _is_form(trimmed):
-            pairs = parse_qsl(trimmed, keep_blank_values=True, encoding=charset, errors="strict")
-            return shape(pairs, schema)
+            return shape(_read_pairs(trimmed, charset), schema)
         return {} if (document := read_json(text)) is None else document
 
     return _as_unicode_or_declared(read, content_type)
@@ -49,10 +49,18 @@ def read_query(raw: bytes, schema: Schema) -> dict[str, Any]:
     if not raw:
         return {}
     try:
-        pairs = parse_qsl(raw.decode(), keep_blank_values=True, errors="strict")
+        pairs = _read_pairs(raw.decode(), _UTF_8)
     except UnicodeError:
         raise InvalidRequestError(FieldError("", "The query is not valid UTF-8. Check its %-escapes.")) from None
     return shape([pair for pair in pairs if pair[0] != "_"], schema)  # `_` is jQuery's cache-buster.
+
+
+def _read_pairs(text: str, charset: str) -> Pairs:
+    """A body has room for 8,000 fields, and reading that many would hold the worker for tens of milliseconds."""
+    if text.count("&") >= _MAX_FIELDS:
+        advice = f"A form or a query has at most {_MAX_FIELDS:,} fields. Inside a value, write & as %26."
+        raise InvalidRequestError(FieldError("", advice))
+    return parse_qsl(text, keep_blank_values=True, encoding=charset, errors="strict")
 
 
 def _as_unicode_or_declared(read: Callable[[str], _T], content_type: str) -> _T:
