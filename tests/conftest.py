@@ -13,6 +13,7 @@ from tests.support.client import Api, in_process
 from tests.support.cluster import Cluster
 from tests.support.launching import seed_deals
 from tests.support.processes import Instance, RedisServer
+from tests.support.slots import watch_slots
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -56,7 +57,7 @@ def service(store, redis_server, monkeypatch, request):
     Its deals are seeded by the test's name. Otherwise one in 300 would hold a book, which adds an event.
     """
     monkeypatch.setattr("secrets.token_bytes", Random(request.node.name).randbytes)
-    backends = []
+    backends, spanning = [], watch_slots(monkeypatch)
 
     def make(**changes):
         backend = create_backend(replace(Settings(redis_url=parse_address(redis_server.url)), **changes))
@@ -71,6 +72,7 @@ def service(store, redis_server, monkeypatch, request):
         backend.services.waiters.close()
         backend.store.subscriber.close()
         backend.store.redis.close()
+    assert not spanning, "A cluster would refuse these keys in one call. Give them one hash tag."
 
 
 @pytest.fixture
