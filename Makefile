@@ -8,7 +8,7 @@ STORE_SUITES := tests/api tests/services tests/jobs
 # Tests start hundreds of processes, and each would otherwise compile the service anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-servers test-browser test-cluster test-installed test-bots test-release test-clients test-stores lint bench bench-live bench-feed bench-streams bench-replay bench-results bench-greed bench-tournaments bench-failover bench-bots soak fuzz openapi pins
+.PHONY: run test test-servers test-browser test-installed test-bots test-release test-cluster test-clients test-stores lint bench bench-live bench-feed bench-streams bench-replay bench-results bench-greed bench-tournaments bench-failover bench-bots soak fuzz openapi pins
 
 run: .venv/run.installed  ## Serve on port 8000; ARGS="--port 9000" passes flags
 	@exec $(BIN)/gofish serve $(ARGS)
@@ -25,9 +25,6 @@ test-servers: .venv/test.installed  ## Real servers, in health and through fault
 test-browser: .venv/dev.installed  ## The web table
 	$(PYTEST) -n 3 --dist worksteal tests/browser
 
-test-cluster: .venv/test.installed  ## The API on a cluster of Redis 8, which refuses a script whose keys span slots
-	TEST_REDIS_SERVER=$(REDIS_8) TEST_CLUSTER=1 $(PYTEST) -n 2 --dist worksteal $(STORE_SUITES)
-
 test-installed: .venv/dev.installed  ## The docs' commands, packaging and Compose
 	PATH="$$PATH:$(CURDIR)/.tools/compose/bin" $(PYTEST) -n 3 --dist loadgroup tests/installed
 
@@ -39,10 +36,14 @@ test-release: .tools/valkey .venv/learning.installed  ## What changes rarely, an
 		$(addprefix tests/,faults e2e browser installed tournaments learning) $(STORE_SUITES) tests/store tests/tools
 	$(BIN)/pytest -q tests/lowest
 	$(MAKE) test-clients
+	$(MAKE) test-cluster
 	$(MAKE) test-stores SERVER=redis
 	$(MAKE) test-stores SERVER=valkey
 	TEST_CLUSTER=1 $(PYTEST) -n 2 --dist loadgroup $(STORE_SUITES) \
 		$(addprefix tests/e2e/test_,admin.py following_all_games.py races.py streams.py waiting.py)
+
+test-cluster: .venv/test.installed  ## The API on a cluster of Redis 8
+	TEST_REDIS_SERVER=$(REDIS_8) TEST_CLUSTER=1 $(PYTEST) -n 2 --dist worksteal $(STORE_SUITES)
 
 test-clients: .tools/java .venv/dev.installed  ## Generated clients and stream libraries
 	$(PYTEST) -n 2 --dist loadfile tests/clients

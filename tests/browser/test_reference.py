@@ -1,4 +1,4 @@
-"""The API reference at /docs."""
+"""The API reference at /docs. Swagger UI is slow to load and rarely changes, so CI runs only one of these."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.visitor import PHONE
 
 
+@pytest.mark.release
 def test_the_lobby_links_to_a_reference_that_fits_a_phone_and_keeps_its_authorization(visit, ada):
     page = visit(ada, viewport=PHONE | {"width": 320}).page
     page.goto("/")
@@ -48,6 +49,7 @@ def test_a_token_typed_straight_into_authorize_is_sent_as_the_bearer(visit, ada)
     expect(page.locator("button.btn-done").first).to_be_focused()
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(("route", "scheme"), [("Moves-ask", "token"), ("Admin-read_feed", "admin_key")])
 def test_a_routes_padlock_puts_the_focus_on_the_bearer_that_it_takes(visit, route, scheme):
     page = visit().page
